@@ -1,0 +1,1 @@
+"""A Minesweeper solver."""

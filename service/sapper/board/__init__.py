@@ -1,0 +1,1 @@
+"""Positions, layouts and grids. Nothing here solves."""

@@ -1,0 +1,65 @@
+"""Every way a request can fail. Each error knows its problem type and HTTP status (RFC 9457)."""
+
+from typing import Any, ClassVar
+
+
+class SapperError(Exception):
+    """The base of sapper's errors. `members` become extra fields of the problem document."""
+
+    type: ClassVar[str] = "internal-error"
+    title: ClassVar[str] = "Internal error"
+    status: ClassVar[int] = 500
+
+    def __init__(self, detail: str, **members: Any) -> None:
+        super().__init__(detail)
+        self.detail = detail
+        self.members = members
+
+    def document(self) -> dict[str, Any]:
+        head = {"type": self.type, "title": self.title, "status": self.status, "detail": self.detail}
+        return head | self.members
+
+
+class InvalidInput(SapperError, ValueError):
+    type = "invalid-input"
+    title = "Invalid input"
+    status = 422
+
+
+class MalformedJson(InvalidInput):
+    type = "malformed-json"
+    title = "The body is not JSON"
+    status = 400
+
+
+class BoardTooLarge(InvalidInput):
+    type = "board-too-large"
+    title = "The board is too large"
+
+
+class BodyTooLarge(InvalidInput):
+    type = "body-too-large"
+    title = "The body is too large"
+    status = 413
+
+
+class ImpossiblePosition(SapperError, ValueError):
+    """No layout fits. The `conflict` member names clues that cannot hold together."""
+
+    type = "impossible-position"
+    title = "No layout fits this position"
+    status = 422
+
+
+class OutOfTime(SapperError):
+    """The time limit or the memory cap was reached, and there is no partial answer to give."""
+
+    type = "out-of-time"
+    title = "Out of time"
+    status = 422
+
+
+class Overloaded(SapperError):
+    type = "overloaded"
+    title = "The service is busy"
+    status = 503

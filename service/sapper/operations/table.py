@@ -1,0 +1,26 @@
+"""Every stateless operation, by the name of its route."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel
+
+from sapper.operations import positions
+from sapper.schemas.common import Request
+from sapper.schemas.positions import Analysis, Consistency, Deductions, Hint, PositionRequest, Probabilities
+from sapper.solver.context import Context
+
+
+class Operation(NamedTuple):
+    request: type[Request]
+    reply: type[BaseModel]
+    run: Callable[[Any, Context], BaseModel]
+
+
+OPERATIONS: dict[str, Operation] = {
+    "deductions": Operation(PositionRequest, Deductions, positions.deductions),
+    "probabilities": Operation(PositionRequest, Probabilities, positions.probabilities),
+    "consistency": Operation(PositionRequest, Consistency, positions.consistency),
+    "hint": Operation(PositionRequest, Hint, positions.hint),
+    "analysis": Operation(PositionRequest, Analysis, positions.analysis),
+}

@@ -1,0 +1,1 @@
+"""The Pydantic models of requests and replies."""

@@ -1,0 +1,97 @@
+"""Pieces that many requests and replies share."""
+
+from typing import Annotated, Any, Final, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from sapper.errors import InvalidInput, MalformedJson
+
+DEFAULT_TIME_LIMIT: Final = 2.0
+MAX_TIME_LIMIT: Final = 30.0
+_MOST_FAULTS_SHOWN: Final = 3
+
+Engine = Literal["auto", "cpsat"]
+Count = Annotated[int, Field(ge=0, strict=True)]
+
+
+class Cell(BaseModel):
+    """A cell, counted from 0 at the top left."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    row: Count
+    col: Count
+
+    def __str__(self) -> str:
+        return f"({self.row},{self.col})"
+
+
+class Request(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    time_limit: float = Field(
+        DEFAULT_TIME_LIMIT,
+        gt=0,
+        le=MAX_TIME_LIMIT,
+        strict=True,
+        description="Seconds from the request's arrival.",
+    )
+
+    @classmethod
+    def read(cls, fields: Any) -> Self:
+        """Validate Python data, raising sapper's own errors."""
+        try:
+            return cls.model_validate(fields)
+        except ValidationError as error:
+            raise _explain(error) from None
+
+    @classmethod
+    def read_json(cls, body: bytes) -> Self:
+        """Validate a JSON body, raising sapper's own errors."""
+        try:
+            return cls.model_validate_json(body)
+        except ValidationError as error:
+            raise _explain(error) from None
+
+
+def _explain(error: ValidationError) -> InvalidInput:
+    """Name the first few faults and their places, without echoing the input."""
+    faults = error.errors(include_url=False, include_input=False, include_context=False)
+    if faults[0]["type"] == "json_invalid":
+        return MalformedJson(faults[0]["msg"])
+    described = []
+    for fault in faults[:_MOST_FAULTS_SHOWN]:
+        place = ".".join(ascii(str(part)[:40])[1:-1] for part in fault["loc"]) or "body"
+        cause = "unknown field" if fault["type"] == "extra_forbidden" else fault["msg"]
+        described.append(f"{place}: {cause.removeprefix('Value error, ')}")
+    if len(faults) > _MOST_FAULTS_SHOWN:
+        described.append(f"and {len(faults) - _MOST_FAULTS_SHOWN} more")
+    return InvalidInput("; ".join(described))
+
+
+class SolverReport(BaseModel):
+    """How the answer was reached."""
+
+    engines: list[str] = Field(description="Those that did work: `kernel`, `cpsat`, `estimator`.")
+    components: int = Field(description="Independent parts of the frontier.")
+    cache_hits: int
+    elapsed_ms: float
+
+
+class Conflict(BaseModel):
+    """Facts that cannot hold together."""
+
+    clues: list[Cell]
+    mined: list[Cell] = Field(description="Known mines and trusted flags that the clash relies on.")
+    uses_total: bool
+    minimal: bool = Field(description="Every part is needed. False only when time ran out while shrinking.")
+
+
+class Problem(BaseModel):
+    """An RFC 9457 problem document."""
+
+    type: str = Field(description="A stable name for the kind of error.")
+    title: str
+    status: int
+    detail: str = Field(description="What is wrong, and where.")
+    conflict: Conflict | None = Field(None, description="With the type `impossible-position`.")

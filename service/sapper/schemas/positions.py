@@ -1,0 +1,84 @@
+"""Questions about a position, and their answers."""
+
+from typing import Annotated, Final, Literal
+
+from pydantic import BaseModel, Field, SkipValidation
+
+from sapper.board.grid import Topology
+from sapper.board.reading import Board
+from sapper.schemas.common import Cell, Conflict, Count, Engine, Request, SolverReport
+
+DEFAULT_DENSITY: Final = 0.2
+
+Flags = Literal["ignore", "trust"]
+Density = Annotated[float, Field(gt=0, lt=1, strict=True)]
+
+
+class PositionRequest(Request):
+    """What a player sees."""
+
+    # The board reader validates this, since it can name the row and column of a fault.
+    board: SkipValidation[Board] = Field(
+        description="Rows, one string with line breaks, or a matrix in which `null` is covered. "
+        "A digit is a clue, `.` or `?` is covered, `F` a flag, `*` a known mine, `-` safe with no clue."
+    )
+    mines: Count | None = Field(None, description="All mines on the board, known and flagged ones included.")
+    density: Density | None = Field(
+        None, description=f"Without `mines`: each cell's prior chance of a mine. Default {DEFAULT_DENSITY}."
+    )
+    flags: Flags = Field("ignore", description="`ignore`: a flag is only an opinion. `trust`: it is a mine.")
+    topology: Topology = "square"
+    engine: Engine = Field("auto", description="`cpsat` has the CP-SAT model answer alone.")
+
+
+class PositionReply(BaseModel):
+    warnings: list[str]
+    solver: SolverReport
+
+
+class Deductions(PositionReply):
+    """Every covered cell that is forced."""
+
+    safe: list[Cell]
+    mined: list[Cell] = Field(description="Cells given as `*` are not repeated.")
+    wrong_flags: list[Cell] = Field(description="Flags on cells that are proved safe.")
+    complete: bool = Field(description="False: time ran out, and more cells may be forced.")
+
+
+class Probabilities(PositionReply):
+    """Each cell's chance of a mine. 0 and 1 mean proved."""
+
+    probabilities: list[list[float | None]] = Field(description="`null` at clues and `-`; 1 at `*`.")
+    exact: bool
+    margin: float = Field(description="95% of the undecided cells beside a clue lie within it; 0 when exact.")
+    layout_count: int | None = Field(description="Layouts that fit; `null` when too many to give exactly.")
+    log10_layouts: float | None = Field(description="`null` when the layouts were not counted.")
+
+
+class Consistency(PositionReply):
+    """Whether any layout fits. `null` means that time ran out, never no."""
+
+    consistent: bool | None
+    unique: bool | None
+    witness: list[Cell] | None = Field(description="All the mines of one layout that fits.")
+    conflict: Conflict | None
+
+
+class Hint(PositionReply):
+    """What to probe next."""
+
+    kind: Literal["safe", "guess", "done"]
+    move: Cell | None
+    mine_probability: float | None
+    safe: list[Cell] = Field(description="All the cells that are proved safe.")
+    reason: str
+    complete: bool = Field(description="False: time ran out, and a safe cell may have been missed.")
+    exact: bool = Field(description="False: the move rests on estimated probabilities.")
+
+
+class Analysis(PositionReply):
+    """Deductions, probabilities and a hint, from one solve."""
+
+    deductions: Deductions
+    probabilities: Probabilities
+    hint: Hint

@@ -1,0 +1,1 @@
+"""From rules to answers. The solver sees cells and rules, never rows and columns."""

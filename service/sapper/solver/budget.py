@@ -1,0 +1,68 @@
+"""How long a request may work, and the means to stop it from another thread."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import numpy as np
+
+from sapper.errors import OutOfTime
+
+
+class NeedsThread(Exception):
+    """Raised under an inline budget by work that would block an event loop. Ask again from a thread."""
+
+
+class Budget:
+    """A deadline that also ends on `stop`.
+
+    Work announces its weight: `leave_loop` before more than about a millisecond of it, or any
+    waiting; `go_heavy` before more than about a tenth of a second, or much memory.
+    """
+
+    def __init__(self, seconds: float, started: float | None = None, *, inline: bool = False) -> None:
+        self.started = time.monotonic() if started is None else started
+        self.deadline = self.started + seconds
+        self.inline = inline
+        self.stop_flag = np.zeros(1, np.int64)  # compiled loops poll this
+        self._lock = threading.Lock()
+        self._interrupts: list[Callable[[], None]] = []
+
+    def elapsed(self) -> float:
+        return time.monotonic() - self.started
+
+    def remaining(self) -> float:
+        return 0.0 if self.stop_flag[0] else max(0.0, self.deadline - time.monotonic())
+
+    def check(self) -> None:
+        if not self.remaining():
+            raise self.exhausted()
+
+    def exhausted(self) -> OutOfTime:
+        return OutOfTime(f"no answer within the time limit of {self.deadline - self.started:g} s")
+
+    def leave_loop(self) -> None:
+        if self.inline:
+            raise NeedsThread
+
+    def go_heavy(self) -> None:
+        self.leave_loop()
+
+    def stop(self) -> None:
+        """End the work now. Safe from any thread."""
+        with self._lock:
+            self.stop_flag[0] = 1
+            for interrupt in self._interrupts:
+                interrupt()
+
+    @contextmanager
+    def interrupting(self, interrupt: Callable[[], None]) -> Iterator[None]:
+        """Have `stop` call `interrupt` while the block runs."""
+        with self._lock:
+            self._interrupts.append(interrupt)
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._interrupts.remove(interrupt)
