@@ -1,0 +1,53 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode
+LOCK := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate
+
+.PHONY: install serve test lint bench openapi lock
+
+install: .venv/installed
+
+serve: install
+	$(BIN)/sapper serve $(ARGS)
+
+test: install
+	$(BIN)/pytest $(ARGS)
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+bench: install
+	$(INSTALL) --require-hashes -r requirements/bench.txt
+	$(BIN)/python -m benchmarks.speed
+	$(BIN)/python -m benchmarks.http_rate
+
+# Through a second file, so that a failure leaves the committed spec whole.
+openapi: install
+	$(BIN)/python -m sapper.api.spec > .venv/openapi.json
+	mv .venv/openapi.json openapi/openapi.json
+
+# Keeps the pinned versions that still fit; ARGS=--upgrade moves them all.
+lock: .venv/installer
+	$(LOCK) $(ARGS) pyproject.toml --extra dev -o requirements/dev.txt
+	$(LOCK) $(ARGS) pyproject.toml -c requirements/dev.txt -o requirements/runtime.txt
+	$(LOCK) $(ARGS) --group installer -c requirements/dev.txt -o requirements/installer.txt
+	$(LOCK) $(ARGS) --group bench -c requirements/dev.txt -o requirements/bench.txt
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
+		echo "sapper needs Python 3.11 or newer, but '$(PYTHON) -V' says: $$($(PYTHON) -V 2>&1)" >&2; \
+		echo "Name another one, as in: make $(MAKECMDGOALS) PYTHON=python3.12" >&2; exit 1; }
+	$(PYTHON) -m venv .venv
+
+.venv/installer: requirements/installer.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --require-hashes -r $<
+	@touch $@
+
+# uv is quicker, but only pip knows of a mirror or proxy named in pip's own configuration.
+.venv/installed: .venv/installer requirements/dev.txt pyproject.toml
+	$(INSTALL) --require-hashes -r requirements/dev.txt || $(BIN)/pip install --require-hashes -r requirements/dev.txt
+	$(INSTALL) --no-deps --no-build-isolation --editable .
+	@touch $@
