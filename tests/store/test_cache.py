@@ -1,0 +1,70 @@
+import subprocess
+import sys
+import traceback
+
+import pytest
+
+from sapper.store.cache import TieredCache, open_cache
+from sapper.store.memory_cache import MemoryCache
+from sapper.store.redis_cache import KEY_PREFIX
+
+
+def test_without_a_url_the_cache_works_and_redis_is_not_imported():
+    script = """
+import sys
+from sapper.store.cache import open_cache
+cache = open_cache(None)
+cache.put("k", b"v")
+print(cache.get("k"), "redis" in sys.modules)
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "b'v' False\n"
+
+
+def test_caches_share_through_redis_and_outlive_it(redis_server):
+    writer, reader = open_cache(redis_server.url), open_cache(redis_server.url)
+    assert reader.get("k") is None
+    writer.put("k", b"v")
+    assert reader.get("k") == b"v"
+    redis_server.stop()
+    assert writer.get("k") == reader.get("k") == b"v"
+
+
+def test_a_put_replaces_junk_in_both_tiers(redis_server):
+    redis_server.client.set(KEY_PREFIX + "k", b"junk")
+    cache = open_cache(redis_server.url)
+    cache.get("k")
+    cache.put("k", b"v")
+    assert cache.get("k") == redis_server.client.get(KEY_PREFIX + "k") == b"v"
+
+
+def test_junk_that_arrives_late_does_not_replace_a_put():
+    class Overtaken(MemoryCache):
+        def get(self, key):
+            cache.put(key, b"v")
+            return b"junk"
+
+    cache = TieredCache(MemoryCache(), Overtaken())
+    cache.get("k")
+    assert cache.get("k") == b"v"
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "127.0.0.1:6379",
+        "redis://",
+        "unix://",
+        "http://:hunter2@127.0.0.1",
+        "redis://:hunter2@127.0.0.1:port",
+        "redis://:hunter2@127.0.0.1:99999",
+        "redis://:hunter2@127.0.0.1/zero",
+        "redis://:hunter2@127.0.0.1?colour=red",
+        "redis://:hunter2@127.0.0.1?protocol=9",
+        "redis://:hunter2@[::1",
+        "redis://user:hunter2/@127.0.0.1",
+    ],
+)
+def test_a_malformed_url_is_refused_without_being_quoted(url):
+    with pytest.raises(ValueError, match="Redis URL is malformed") as refusal:
+        open_cache(url)
+    assert "hunter2" not in "".join(traceback.format_exception(refusal.value))
