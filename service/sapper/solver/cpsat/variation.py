@@ -1,0 +1,130 @@
+"""Given one layout, finds which cells can differ from it and which cannot."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+import numpy as np
+
+from sapper.errors import OutOfTime
+from sapper.solver.context import Context
+from sapper.solver.cpsat.graph import Graph, Values, given, listed
+from sapper.solver.cpsat.model import GaveUp, Model
+from sapper.solver.cpsat.pace import Pace
+from sapper.solver.cpsat.witness import completed
+from sapper.solver.rules import UNDECIDED, Layout, Puzzle, Verdicts
+
+WINDOW_SIZES = (100, 300, 1000)
+WINDOW_EFFORT = 0.02
+
+
+def find_other_layout(puzzle: Puzzle, layout: Layout, context: Context) -> Layout | None:
+    """A different layout that fits, or None when this one is proved the only one. Raises OutOfTime."""
+    survey = Survey(puzzle, layout, Pace(context))
+    change = next(survey.changes(), None)
+    if change is None:
+        return None
+    return completed(puzzle, {cell: survey.values[cell] for cell in survey.ruled} | change)
+
+
+def forced_cells(
+    puzzle: Puzzle, layout: Layout, context: Context, varies: Layout | None = None
+) -> tuple[Verdicts, bool]:
+    """Each cell's verdict, and whether there was time to find every forced cell.
+
+    `layout` fits the puzzle, and `varies` marks cells already known to take both values.
+    """
+    survey = Survey(puzzle, layout, Pace(context), varies)
+    with suppress(OutOfTime):
+        for _ in survey.changes():
+            pass
+    verdicts = np.full(len(layout), UNDECIDED, np.int8)
+    forced = list(survey.forced)
+    verdicts[forced] = layout[forced]
+    if survey.free and survey.free[0] in survey.forced:
+        verdicts[survey.free] = layout[survey.free]
+    return verdicts, not survey.open
+
+
+class Survey:
+    """Sorts the open cells into forced and varying, by ever larger models.
+
+    Cells in no rule are all alike, so the first of them stands for the rest.
+    """
+
+    def __init__(self, puzzle: Puzzle, layout: Layout, pace: Pace, varies: Layout | None = None) -> None:
+        self.puzzle = puzzle
+        self.pace = pace
+        in_rule = np.zeros(len(layout), np.bool_)
+        in_rule[puzzle.rules.cells] = True
+        self.values: Values = dict(enumerate(layout.astype(np.int8).tolist()))
+        self.ruled: list[int] = np.flatnonzero(in_rule).tolist()
+        self.free: list[int] = np.flatnonzero(~in_rule).tolist()
+        self.free_mines = int(layout[~in_rule].sum())
+        self.forced: Values = {}
+        self.open = {cell for cell in self.ruled + self.free[:1] if varies is None or not varies[cell]}
+
+    def changes(self) -> Iterator[Values]:
+        """Changes to the layout that the free cells can make up for, until no cell is open."""
+        if self.free and (self.puzzle.total is None or 0 < self.free_mines < len(self.free)):
+            self.open.discard(self.free[0])
+            yield {self.free[0]: 1 - self.values[self.free[0]]}
+        known, graph = Graph(listed(self.puzzle.rules, self.pace), self.pace).settle()
+        self._force(known)
+        for size in WINDOW_SIZES:
+            larger_may_help = False
+            for window in graph.windows(size, self.open):
+                larger_may_help |= len(window) >= size
+                with suppress(GaveUp):
+                    yield from self._vary_inside(graph, window)
+                with suppress(GaveUp):
+                    self._prove_inside(graph, window)
+            if not larger_may_help:
+                break
+        if self.open:
+            yield from self._decide_the_rest(graph)
+
+    def _vary_inside(self, graph: Graph, window: list[int]) -> Iterator[Values]:
+        """With everything outside pinned, any solution is a real layout."""
+        model = Model(graph.pinned(window, self.values), self.pace)
+        self._keep_total(model, len(self.free), self.free_mines)
+        for change in self._differing(model, self.open.intersection(window), WINDOW_EFFORT):
+            self.open -= change.keys()
+            yield change
+
+    def _prove_inside(self, graph: Graph, window: list[int]) -> None:
+        """With every rule outside dropped, a cell that still cannot change is forced."""
+        if suspects := self.open.intersection(window):
+            model = Model((given(rule, self.forced) for rule in graph.touching(window)), self.pace)
+            for _ in self._differing(model, suspects, WINDOW_EFFORT):
+                pass
+            self._force({cell: self.values[cell] for cell in suspects})
+
+    def _decide_the_rest(self, graph: Graph) -> Iterator[Values]:
+        model = Model((given(rule, self.forced) for rule in graph.rules), self.pace)
+        model.variables(self.free[:1])
+        first_mined = sum(self.values[cell] for cell in self.free[:1])
+        self._keep_total(model, len(self.free[1:]), self.free_mines - first_mined)
+        for change in self._differing(model, set(self.open), None):
+            self.open -= change.keys()
+            yield change
+        self._force({cell: self.values[cell] for cell in self.open})
+
+    def _keep_total(self, model: Model, spare_cells: int, spare_mines: int) -> None:
+        if self.puzzle.total is not None:
+            most = sum(self.values[cell] for cell in model.index) + spare_mines
+            model.require_total(model.index, most - spare_cells, most)
+
+    def _differing(self, model: Model, suspects: set[int], effort: float | None) -> Iterator[Values]:
+        """Changes that each remove some suspects. Those left at the end cannot change in this model."""
+        while suspects:
+            model.require_change({cell: self.values[cell] for cell in sorted(suspects)})
+            found = model.solve(effort)
+            if found is None:
+                return
+            change = {cell: mined for cell, mined in found.items() if mined != self.values[cell]}
+            suspects -= change.keys()
+            yield change
+
+    def _force(self, values: Values) -> None:
+        self.forced |= values
+        self.open -= values.keys()

@@ -1,0 +1,141 @@
+"""Finds one layout. A total over thousands of cells stalls CP-SAT, so it is met last, by local changes."""
+
+import random
+from collections.abc import Sequence
+
+import numpy as np
+
+from sapper.solver.context import Context
+from sapper.solver.cpsat.graph import Clash, Graph, Rule, Values, listed
+from sapper.solver.cpsat.model import GaveUp, Model
+from sapper.solver.cpsat.pace import Pace
+from sapper.solver.rules import Layout, Puzzle
+
+WINDOW_SIZES = (120, 120, 300, 1000)
+WINDOW_EFFORT = 0.01
+MAX_REMEMBERED = 2000
+
+
+def find_layout(puzzle: Puzzle, context: Context, seed: int = 0) -> Layout | None:
+    """A layout that fits, or None when that is proved impossible. Raises OutOfTime."""
+    pace = Pace(context)
+    try:
+        values = Search(puzzle.rules.cell_count, pace, seed).fit(listed(puzzle.rules, pace), puzzle.total)
+    except Clash:
+        return None
+    return completed(puzzle, values, seed)
+
+
+def completed(puzzle: Puzzle, values: Values, seed: int = 0) -> Layout:
+    """The layout with these values and the rest of the total among the other cells, verified."""
+    rules = puzzle.rules
+    cells = np.fromiter(values, np.intp, len(values))
+    layout = np.zeros(rules.cell_count, np.bool_)
+    layout[cells] = np.fromiter(values.values(), np.bool_, len(values))
+    if puzzle.total is not None:
+        others = np.random.default_rng(abs(seed)).permutation(np.delete(np.arange(len(layout)), cells))
+        layout[others[: puzzle.total - layout.sum()]] = True
+    running = np.concatenate(([0], np.cumsum(layout[rules.cells])))
+    if (np.diff(running[rules.starts]) != rules.needs).any() or puzzle.total not in (None, layout.sum()):
+        raise RuntimeError("CP-SAT's layout breaks the rules")
+    return layout
+
+
+class Search:
+    """Fits sets of rules over the same cells, remembering the components that they share."""
+
+    def __init__(self, cell_count: int, pace: Pace, seed: int = 0) -> None:
+        self.cell_count = cell_count
+        self.pace = pace
+        self.seed = seed
+        self._random = random.Random(seed)
+        self._remembered: dict[tuple[tuple[Rule, ...], int], Values] = {}
+
+    def fit(self, rules: Sequence[Rule], total: int | None) -> Values:
+        """Values for the cells in rules, leaving a share of the total that the others can hold.
+
+        Raises Clash when there are none.
+        """
+        if total is not None and not 0 <= total <= self.cell_count:
+            raise Clash
+        known, graph = Graph(rules, self.pace).settle()
+        values: Values = {}
+        for component in graph.components():
+            values |= self._any(component)
+        if total is not None:
+            high = total - sum(known.values())
+            low = high - (self.cell_count - len(known) - len(values))
+            values = self._mend(graph, values, low, high)
+        return known | values
+
+    def _any(self, rules: list[Rule]) -> Values:
+        if values := self._remembered.get((tuple(rules), 0)):
+            return values
+        model = Model(rules, self.pace)
+        if self.seed:
+            model.parameters.random_seed = self._random.getrandbits(31)
+            model.prefer({cell: self._random.getrandbits(1) for cell in model.index})
+        values = model.solve()
+        if values is None:
+            raise Clash(rules[0][0][0])
+        self._remember(rules, 0, values)
+        return values
+
+    def _mend(self, graph: Graph, values: Values, low: int, high: int) -> Values:
+        """Change the values until they hold from `low` to `high` mines."""
+        mines = sum(values.values())
+        if low <= mines <= high:
+            return values
+        if high < 0 or low > len(values):
+            raise Clash
+        direction = 1 if mines < low else -1
+        for size in WINDOW_SIZES:
+            at_the_limit = True  # every window so far is a whole component that can go no further
+            for window in graph.windows(size):
+                outside = mines - sum(values[cell] for cell in window)
+                rules = graph.pinned(window, values)
+                found, furthest = self._pushed(rules, values, direction, low - outside, high - outside)
+                at_the_limit &= furthest and len(window) < size
+                values |= found
+                mines = outside + sum(values[cell] for cell in window)
+                if low <= mines <= high:
+                    return values
+            if at_the_limit:
+                raise Clash
+        model = Model(graph.rules, self.pace)
+        model.require_total(values, low, high)
+        model.prefer(values)
+        if (whole := model.solve()) is None:
+            raise Clash
+        return whole
+
+    def _pushed(
+        self, rules: list[Rule], values: Values, direction: int, low: int, high: int
+    ) -> tuple[Values, bool]:
+        """New values that move toward the bounds but not past them, and whether none go further."""
+        found = self._remembered.get((tuple(rules), direction))
+        furthest = True
+        try:
+            if found is None:
+                model = Model(rules, self.pace)
+                model.prefer({cell: values[cell] for cell in model.index})
+                model.push(direction)
+                found = model.solve(WINDOW_EFFORT) or {}
+                if furthest := model.optimal:
+                    self._remember(rules, direction, found)
+            mines = sum(found.values())
+            if (mines - sum(values[cell] for cell in found)) * direction < 0:
+                return {}, False
+            if mines <= high if direction > 0 else mines >= low:
+                return found, furthest
+            model = Model(rules, self.pace)
+            model.require_total(found, low, high)
+            return model.solve(WINDOW_EFFORT) or {}, False
+        except GaveUp:
+            return {}, False
+
+    def _remember(self, rules: list[Rule], direction: int, values: Values) -> None:
+        if len(self._remembered) >= MAX_REMEMBERED:
+            self._remembered.clear()
+        if len(values) <= max(WINDOW_SIZES):
+            self._remembered[tuple(rules), direction] = values
