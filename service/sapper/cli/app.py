@@ -1,0 +1,44 @@
+"""The list of commands, and the one place where a failure becomes a line and an exit status."""
+
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from sapper.cli.commands import hint, serve, solve
+from sapper.cli.failures import Status, status_of
+from sapper.cli.terminal import note, say
+from sapper.errors import SapperError
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+for command in (hint.hint, solve.solve, serve.serve):
+    app.command()(command)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        say(f"sapper {version('sapper')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _top(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Solve Minesweeper positions: safe cells, exact probabilities and the next move."""
+
+
+def run(arguments: list[str]) -> int:
+    try:
+        return app(arguments or ["--help"], prog_name="sapper", standalone_mode=False) or Status.ANSWERED
+    except SapperError as error:
+        note(error.detail)
+        return status_of(error)
+    except typer.TyperException as error:
+        note(f"{error.format_message()} (see --help)")
+        return Status.BAD_INPUT
+    except Exception as error:
+        note(f"{type(error).__name__}: {error}")
+        return Status.FAILED

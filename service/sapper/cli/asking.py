@@ -1,0 +1,56 @@
+"""Run an operation, here or on a server. Each way imports only what it needs."""
+
+import logging
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+from pydantic import BaseModel
+
+from sapper.cli.terminal import note
+from sapper.schemas.common import Request
+
+Reply = TypeVar("Reply", bound=BaseModel)
+
+
+def ask(name: str, request: Request, reply: type[Reply], url: str | None) -> Reply:
+    if url is not None:
+        from sapper.cli.remote import post
+
+        return post(url, name, request, reply)
+    with _ending_on_ctrl_c(), _showing_log():
+        from sapper.operations.table import OPERATIONS
+        from sapper.solver.budget import Budget
+        from sapper.solver.context import Context
+
+        return reply.model_validate(OPERATIONS[name].run(request, Context(Budget(request.time_limit))))
+
+
+@contextmanager
+def _ending_on_ctrl_c() -> Iterator[None]:
+    """Python's own handler would wait for compiled code to return, and there is nothing to tidy."""
+    before = signal.getsignal(signal.SIGINT)
+    if before is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
+
+
+class _Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        note(record.getMessage())
+
+
+@contextmanager
+def _showing_log() -> Iterator[None]:
+    """The solver logs when it must compile, which explains the wait."""
+    log, handler = logging.getLogger("sapper"), _Notes()
+    log.setLevel(logging.INFO)
+    log.addHandler(handler)
+    try:
+        yield
+    finally:
+        log.removeHandler(handler)

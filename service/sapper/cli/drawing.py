@@ -1,0 +1,96 @@
+"""Draw a board. Symbols carry all the meaning; colour repeats it, in blue against orange."""
+
+from typing import Final, NamedTuple
+
+from rich.text import Text
+
+from sapper.schemas.common import Cell, Conflict
+from sapper.schemas.positions import Analysis
+
+_TILE_WIDTH: Final = 3
+_ORANGE: Final = "dark_orange"
+_BLUE: Final = "dodger_blue1"
+
+
+class Tile(NamedTuple):
+    text: str
+    style: str = ""
+    legend: str = ""
+
+
+_MINE: Final = Tile("*", f"bold black on {_ORANGE}", "* mine")
+_SAFE: Final = Tile("S", f"bold black on {_BLUE}", "S safe")
+_WRONG_FLAG: Final = _SAFE._replace(text="S!", legend="S! safe, but flagged")
+_MOVE: Final = Tile("", "bold reverse", "[ ] the move")
+
+
+def draw_analysis(rows: list[str], analysis: Analysis, width: int | None) -> Text:
+    chances = analysis.probabilities
+    tiles = [
+        [
+            _given(symbol) if chance is None else _covered(chance, chances.exact)
+            for symbol, chance in zip(symbols, row, strict=True)
+        ]
+        for symbols, row in zip(rows, chances.probabilities, strict=True)
+    ]
+    _place(tiles, analysis.deductions.wrong_flags, _WRONG_FLAG)
+    if move := analysis.hint.move:
+        _place(tiles, [move], _MOVE._replace(text="[S]" if analysis.hint.kind == "safe" else "[?]"))
+    return _grid(tiles, width)
+
+
+def draw_conflict(rows: list[str], conflict: Conflict, width: int | None) -> Text:
+    tiles = [[_given(symbol) for symbol in row] for row in rows]
+    legend = "[ ] cannot hold" + (" with the mine total" if conflict.uses_total else "")
+    for cell in conflict.clues + conflict.mined:
+        _place(tiles, [cell], Tile(f"[{rows[cell.row][cell.col]}]", _MINE.style, legend))
+    return _grid(tiles, width)
+
+
+def percent(chance: float, exact: bool) -> str:
+    """An undecided cell's chance, in three characters. Never 0 or 100, which mean proved."""
+    whole = round(chance * 100)
+    if not exact:
+        return f"~{min(max(whole, 1), 99)}"
+    if whole == 0:
+        return "<1%"
+    return ">99" if whole == 100 else f"{whole}%"
+
+
+def _given(symbol: str) -> Tile:
+    return Tile(symbol, "dim" if symbol in "0-." else "bold")
+
+
+def _covered(chance: float, exact: bool) -> Tile:
+    if chance == 0:
+        return _SAFE
+    if chance == 1:
+        return _MINE
+    legend = "n% chance of a mine" if exact else "~n estimated chance of a mine, in percent"
+    return Tile(percent(chance, exact).rjust(_TILE_WIDTH), _ORANGE if chance >= 0.5 else _BLUE, legend)
+
+
+def _place(tiles: list[list[Tile]], cells: list[Cell], tile: Tile) -> None:
+    for cell in cells:
+        tiles[cell.row][cell.col] = tile
+
+
+def _grid(tiles: list[list[Tile]], width: int | None) -> Text:
+    """Numbered rows and columns. A board wider than the terminal comes in bands, so no row wraps."""
+    cols = len(tiles[0])
+    band = max(1, (width - _TILE_WIDTH) // (_TILE_WIDTH + 1)) if width else cols
+    lines = []
+    for start in range(0, cols, band):
+        numbers = [Tile(str(col), "dim") for col in range(cols)[start : start + band]]
+        lines.append(_line("", numbers))
+        lines += [_line(str(r), row[start : start + band]) for r, row in enumerate(tiles)]
+        lines.append(Text())
+    lines.append(Text("   ".join(sorted({tile.legend for row in tiles for tile in row} - {""}))))
+    return Text("\n").join(lines)
+
+
+def _line(label: str, tiles: list[Tile]) -> Text:
+    line = Text.assemble((label.rjust(_TILE_WIDTH), "dim"))
+    for tile in tiles:
+        line.append(" ").append(f"{tile.text:^{_TILE_WIDTH}}", tile.style)
+    return line

@@ -1,0 +1,37 @@
+"""All output. Text from files and servers is never read as markup or as control codes."""
+
+import os
+import sys
+from typing import Final
+
+from rich.console import Console
+from rich.text import Text
+
+_CLOSED_PIPE: Final = 141  # as a shell reports SIGPIPE
+
+
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        # Python flushes once more as it exits, and would complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise SystemExit(_CLOSED_PIPE)
+
+
+def say(text: str | Text) -> None:
+    """Print to stdout. A string is one line; a `Text` is a drawing of our own."""
+    _Console().print(Text(_printable(text)) if isinstance(text, str) else text, soft_wrap=True)
+
+
+def note(message: str) -> None:
+    print(f"sapper: {_printable(message)}", file=sys.stderr)
+
+
+def width() -> int | None:
+    """The terminal's width, or None when stdout is not one."""
+    return _Console().width if sys.stdout.isatty() else None
+
+
+def _printable(text: str) -> str:
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)

@@ -1,0 +1,31 @@
+"""Replies in words."""
+
+from collections.abc import Iterator
+from typing import Final
+
+from sapper.cli.drawing import percent
+from sapper.schemas.positions import Hint
+
+_MOST_CELLS_LISTED: Final = 20
+
+
+def describe_hint(hint: Hint) -> Iterator[str]:
+    if hint.move is None:
+        yield "No move."
+    elif hint.kind == "safe":
+        yield f"Safe: row {hint.move.row}, column {hint.move.col}"
+    else:
+        yield f"Guess: row {hint.move.row}, column {hint.move.col}{_risk(hint)}"
+    yield hint.reason
+    if others := [str(cell) for cell in hint.safe if cell != hint.move]:
+        unlisted = len(others) - _MOST_CELLS_LISTED
+        more = f" and {unlisted} more" if unlisted > 0 else ""
+        yield f"Also safe: {' '.join(others[:_MOST_CELLS_LISTED])}{more}"
+    if not hint.complete:
+        yield "A safe cell may have been missed; a longer --time-limit may find it."
+
+
+def _risk(hint: Hint) -> str:
+    if hint.mine_probability is None:
+        return ""
+    return f" ({percent(hint.mine_probability, hint.exact).removesuffix('%')}% chance of a mine)"
