@@ -73,7 +73,7 @@ def _conflicts(puzzle: Puzzle, pace: Pace) -> Iterator[Core]:
         yield Core(chosen, uses_total=False, minimal=False)
         graph = Graph(rules, pace)
         nearby = (graph.numbers_touching(graph.around(trouble.near, size)) for size in NEARBY_SIZES)
-        chosen = next(filter(clash, nearby), None) or Model.core(rules, pace) or chosen
+        chosen = next(filter(clash, nearby), []) or Model.core(rules, pace) or chosen
     yield Core(chosen, uses_total=total is not None, minimal=False)
     for fewer in shrink(chosen, lambda rest: clash(rest, total) is not None):
         yield Core(fewer, uses_total=total is not None, minimal=False)

@@ -34,7 +34,7 @@ def tally(rules: list[Rule], context: Context, pace: Pace) -> ExactTally:
     if len(rules) == 1:
         cells, need = rules[0]
         return ExactTally(
-            need, [comb(len(cells), need)], dict.fromkeys(cells, [comb(len(cells) - 1, need - 1)])
+            need, [comb(len(cells), need)], {cell: [comb(len(cells) - 1, need - 1)] for cell in cells}
         )
     ordered = sorted({cell for cells, _ in rules for cell in cells})
     place = {cell: i for i, cell in enumerate(ordered)}
@@ -74,7 +74,7 @@ def _list_solutions(rules: list[Rule], pace: Pace) -> ExactTally:
     if not sums.layouts:
         raise Clash
     span = range(min(sums.layouts), max(sums.layouts) + 1)
-    mined = {}
+    mined: dict[int, list[int]] = {}
     for i, first in pace.each(enumerate(model.index), stride=16):
         shares = [sums.mines[k][i] // sums.sizes[i] if k in sums.mines else 0 for k in span]
         mined |= dict.fromkeys(groups[first], shares)

@@ -52,7 +52,7 @@ class Model:
         return [index[cell] for cell in cells]
 
     def require(self, cells: Collection[int], low: int, high: int) -> sat.ConstraintProto:
-        constraint = self.proto.constraints.add()
+        constraint: sat.ConstraintProto = self.proto.constraints.add()
         linear = constraint.linear
         linear.vars.extend(self.variables(cells))
         linear.coeffs.extend([1] * len(cells))
@@ -131,7 +131,7 @@ class Model:
             solver.add_solution_callback(visitor)
         with budget.interrupting(solver.stop_search):
             budget.check()  # a stop before this line is seen here, and one after it by the solver
-            response = solver.solve(self.proto)
+            response: sat.CpSolverResponse = solver.solve(self.proto)  # type: ignore[no-untyped-call]
         if response.status == Status.MODEL_INVALID:
             raise RuntimeError(f"CP-SAT refused the model: {response.solution_info}")
         return response
@@ -143,7 +143,7 @@ class _Visitor(sat.SolutionCallback):
         self.visit = visit
 
     def OnSolutionCallback(self) -> None:
-        self.visit(_listed(self.Response().solution))
+        self.visit(_listed(self.Response().solution))  # type: ignore[no-untyped-call]
 
 
 def _listed(field: Sequence[int]) -> list[int]:

@@ -88,7 +88,7 @@ class Survey:
         model = Model(graph.pinned(window, self.values), self.pace)
         self._keep_total(model, len(self.free), self.free_mines)
         for change in self._differing(model, self.open.intersection(window), WINDOW_EFFORT):
-            self.open -= change.keys()
+            self.open.difference_update(change)
             yield change
 
     def _prove_inside(self, graph: Graph, window: list[int]) -> None:
@@ -105,7 +105,7 @@ class Survey:
         first_mined = sum(self.values[cell] for cell in self.free[:1])
         self._keep_total(model, len(self.free[1:]), self.free_mines - first_mined)
         for change in self._differing(model, set(self.open), None):
-            self.open -= change.keys()
+            self.open.difference_update(change)
             yield change
         self._force({cell: self.values[cell] for cell in self.open})
 
@@ -122,9 +122,9 @@ class Survey:
             if found is None:
                 return
             change = {cell: mined for cell, mined in found.items() if mined != self.values[cell]}
-            suspects -= change.keys()
+            suspects.difference_update(change)
             yield change
 
     def _force(self, values: Values) -> None:
         self.forced |= values
-        self.open -= values.keys()
+        self.open.difference_update(values)
