@@ -63,3 +63,9 @@ class Overloaded(SapperError):
     type = "overloaded"
     title = "The service is busy"
     status = 503
+
+
+class Unavailable(SapperError):
+    type = "unavailable"
+    title = "The service is starting or stopping"
+    status = 503
