@@ -1,0 +1,1 @@
+"""The HTTP layer: routes, problem documents and limits. It solves nothing itself."""

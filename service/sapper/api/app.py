@@ -1,0 +1,87 @@
+"""The FastAPI application: a route for each operation, and the health checks."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from typing import Any, Literal
+
+from fastapi import FastAPI, Request, Response
+from fastapi_offline import FastAPIOffline
+from pydantic import BaseModel
+
+from sapper.api.lifecycle import Lifecycle
+from sapper.api.openapi import describe_problem, describe_route, referenced_schemas
+from sapper.api.problems import EXCEPTION_HANDLERS
+from sapper.api.runner import Runner
+from sapper.api.settings import read_settings
+from sapper.operations.table import OPERATIONS, Operation
+from sapper.operations.warmup import warm_up
+from sapper.store.cache import open_cache
+
+
+class Health(BaseModel):
+    status: Literal["alive", "ready"]
+
+
+def create_app() -> FastAPI:
+    app = FastAPIOffline(
+        title="sapper",
+        summary="Minesweeper deductions, exact probabilities and hints.",
+        version=version("sapper"),
+        lifespan=_lifespan,
+        exception_handlers=EXCEPTION_HANDLERS,
+        redirect_slashes=False,
+        redoc_url=None,
+        static_url="/docs/static",
+    )
+    for name, operation in OPERATIONS.items():
+        app.post(f"/v1/{name}", **describe_route(name, operation))(_endpoint(operation))
+    app.get("/healthz", operation_id="healthz", tags=["Health"])(liveness)
+    app.get("/readyz", operation_id="readyz", tags=["Health"], responses={503: describe_problem(503)})(
+        readiness
+    )
+    _add_schemas(app)
+    return app
+
+
+async def liveness() -> Health:
+    """200 while the server lives."""
+    return Health(status="alive")
+
+
+async def readiness(request: Request) -> Health:
+    """200 once the server can solve at full speed."""
+    request.app.state.lifecycle.check_ready()
+    return Health(status="ready")
+
+
+def _endpoint(operation: Operation) -> Callable[[Request], Awaitable[Response]]:
+    async def solve(request: Request) -> Response:
+        runner: Runner = request.app.state.runner
+        return await runner.answer(operation, request)
+
+    return solve
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    settings = read_settings()
+    lifecycle = app.state.lifecycle = Lifecycle()
+    runner = app.state.runner = Runner(settings, open_cache(settings.redis_url), lifecycle)
+    lifecycle.start(warm_up)
+    try:
+        yield
+    finally:
+        lifecycle.stop()
+        runner.close()
+
+
+def _add_schemas(app: FastAPI) -> None:
+    generate = app.openapi
+
+    def openapi() -> dict[str, Any]:
+        spec = generate()
+        schemas = referenced_schemas(OPERATIONS.values()) | spec["components"]["schemas"]
+        return spec | {"components": spec["components"] | {"schemas": dict(sorted(schemas.items()))}}
+
+    app.openapi = openapi  # type: ignore[method-assign]

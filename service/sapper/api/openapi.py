@@ -1,0 +1,85 @@
+"""How OpenAPI describes an operation. Routes parse their own bodies, so FastAPI cannot tell."""
+
+import inspect
+from collections.abc import Iterable
+from typing import Any, Final
+
+from pydantic import BaseModel
+from pydantic.json_schema import models_json_schema
+
+from sapper import errors
+from sapper.api.problems import PROBLEM_JSON
+from sapper.operations.table import Operation
+from sapper.schemas.common import Problem
+
+_SCHEMA_REF: Final = "#/components/schemas/{model}"
+
+_REQUEST_EXAMPLES: Final[dict[str, dict[str, Any]]] = {
+    "one-layout": {"board": ["0000", "0000", "1211", "...."], "mines": 2},
+    "six-layouts": {"board": ["*.*2", "4...", "*.*2"], "mines": 7},
+    "matrix": {"board": [[1, None], [None, None]], "density": 0.15},
+}
+
+_PROBLEM_EXAMPLES: Final = (
+    errors.MalformedJson("Invalid JSON: EOF while parsing a value at line 1 column 0"),
+    errors.BodyTooLarge("the body is larger than the limit of 8 MiB"),
+    errors.InvalidInput("board row 1 has 3 cells, but row 0 has 4"),
+    errors.BoardTooLarge("board has 300 rows; the limit is 256"),
+    errors.ImpossiblePosition(
+        "the clue at (0,0) cannot be met",
+        conflict={"clues": [{"row": 0, "col": 0}], "mined": [], "uses_total": False, "minimal": True},
+    ),
+    errors.OutOfTime("no answer within the time limit of 2 s"),
+    errors.Overloaded("too many hard positions are being solved or waiting"),
+    errors.Unavailable("the server is shutting down"),
+)
+
+
+def describe_route(name: str, operation: Operation) -> dict[str, Any]:
+    """Keywords for `add_api_route`."""
+    summary, _, rest = (inspect.getdoc(operation.run) or name).partition("\n\n")
+    examples = {
+        label: {"value": fields} for label, fields in _REQUEST_EXAMPLES.items() if _takes(operation, fields)
+    }
+    body = {"schema": {"$ref": _SCHEMA_REF.format(model=operation.request.__name__)}}
+    content = {"application/json": body | ({"examples": examples} if examples else {})}
+    return {
+        "operation_id": name.replace("/", "_"),
+        "summary": " ".join(summary.split()).removesuffix("."),
+        "description": rest or summary,
+        "tags": ["Solving"],
+        "response_model": operation.reply,
+        "response_description": "The answer",
+        "responses": {status: describe_problem(status) for status in (400, 413, 422, 503)},
+        "openapi_extra": {"requestBody": {"required": True, "content": content}},
+    }
+
+
+def describe_problem(status: int) -> dict[str, Any]:
+    examples = [error for error in _PROBLEM_EXAMPLES if error.status == status]
+    content = {
+        "schema": {"$ref": _SCHEMA_REF.format(model=Problem.__name__)},
+        "examples": {error.type: {"value": error.document()} for error in examples},
+    }
+    response: dict[str, Any] = {
+        "description": " ".join(f"{error.title}." for error in examples),
+        "content": {PROBLEM_JSON: content},
+    }
+    if status == errors.Overloaded.status:
+        response["headers"] = {"Retry-After": {"description": "Seconds.", "schema": {"type": "integer"}}}
+    return response
+
+
+def referenced_schemas(operations: Iterable[Operation]) -> dict[str, Any]:
+    """The schemas that the descriptions above refer to."""
+    models: list[type[BaseModel]] = [Problem, *(operation.request for operation in operations)]
+    _, schemas = models_json_schema([(model, "validation") for model in models], ref_template=_SCHEMA_REF)
+    return dict(schemas["$defs"])
+
+
+def _takes(operation: Operation, fields: dict[str, Any]) -> bool:
+    try:
+        operation.request.read(fields)
+    except errors.InvalidInput:
+        return False
+    return True

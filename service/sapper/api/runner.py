@@ -1,0 +1,100 @@
+"""Run an operation for a request: on the event loop if it is tiny, else in a thread that can be stopped."""
+
+import asyncio
+import time
+from functools import partial
+from typing import Final
+
+import fastapi
+from fastapi import Response
+from starlette.types import Receive
+
+from sapper.api.body import check_value_count, read_body
+from sapper.api.lifecycle import Lifecycle
+from sapper.api.problems import problem_response
+from sapper.api.settings import Settings
+from sapper.api.slots import HeavySlots, SlotBudget
+from sapper.api.threads import Threads
+from sapper.errors import SapperError
+from sapper.operations.table import Operation
+from sapper.schemas.common import DEFAULT_TIME_LIMIT, Request
+from sapper.solver.budget import Budget, NeedsThread
+from sapper.solver.context import Cache, Context
+
+SMALL_BODY: Final = 8192  # bytes: holds an expert board in any notation
+_STOP_AGAIN_AFTER: Final = 0.02  # seconds
+
+
+class Runner:
+    def __init__(self, settings: Settings, cache: Cache, lifecycle: Lifecycle) -> None:
+        self._cache = cache
+        self._lifecycle = lifecycle
+        self._ready_wait = settings.ready_wait
+        self._slots = HeavySlots(settings.heavy_slots, settings.heavy_queue)
+        # Heavy requests hold a thread while they run or wait, so `light_threads` are always left over.
+        threads = settings.heavy_slots + settings.heavy_queue + settings.light_threads
+        self._threads = Threads(threads, settings.thread_queue)
+
+    async def answer(self, operation: Operation, http: fastapi.Request) -> Response:
+        started = time.monotonic()
+        body = await read_body(http)
+        small = len(body) <= SMALL_BODY
+        request = operation.request.read_json(body) if small else await self._parse_in_thread(operation, body)
+        if not self._lifecycle.ready:
+            await self._lifecycle.wait_until_ready(self._ready_wait)
+            started = time.monotonic()
+        if small:
+            try:
+                return self._run(operation, request, Budget(request.time_limit, started, inline=True))
+            except NeedsThread:
+                pass
+        budget = SlotBudget(request.time_limit, started, self._slots)
+        work = partial(self._run_and_release, operation, request, budget)
+        running = await self._threads.start(work, budget.remaining())
+        return await self._supervise(running, budget, http.receive)
+
+    def close(self) -> None:
+        self._threads.close()
+
+    async def _parse_in_thread(self, operation: Operation, body: bytes) -> Request:
+        def parse() -> Request:
+            check_value_count(body)
+            return operation.request.read_json(body)
+
+        # The request's own time limit is not known until it is parsed.
+        parsing = await self._threads.start(parse, DEFAULT_TIME_LIMIT)
+        return await parsing
+
+    def _run(self, operation: Operation, request: Request, budget: Budget) -> Response:
+        try:
+            reply = operation.run(request, Context(budget, self._cache))
+        except SapperError as error:
+            # Caught here, since its traceback would keep the solver's arrays alive outside their slot.
+            return problem_response(error)
+        return Response(reply.__pydantic_serializer__.to_json(reply), media_type="application/json")
+
+    def _run_and_release(self, operation: Operation, request: Request, budget: Budget) -> Response:
+        try:
+            return self._run(operation, request, budget)
+        finally:
+            self._slots.release(budget)
+
+    async def _supervise(
+        self, running: asyncio.Future[Response], budget: Budget, receive: Receive
+    ) -> Response:
+        """Wait for the work, and stop it at the deadline, when the client leaves, or at shutdown."""
+        disconnect = asyncio.ensure_future(receive())  # after the body, the only message left to come
+        endings = (running, disconnect, self._lifecycle.stopping)
+        try:
+            await asyncio.wait(endings, timeout=budget.remaining(), return_when=asyncio.FIRST_COMPLETED)
+            if running.done():
+                return running.result()
+            while not running.done():
+                budget.stop()  # repeated, since CP-SAT loses a stop that comes just before its search
+                await asyncio.wait({running}, timeout=_STOP_AGAIN_AFTER)
+            response = running.result()
+            self._lifecycle.check_ready()
+            return response
+        finally:
+            disconnect.cancel()
+            budget.stop()

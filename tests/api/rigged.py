@@ -1,0 +1,75 @@
+"""The real server, with a warm-up and an extra operation whose behaviour a test controls."""
+
+import os
+import threading
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from sapper.schemas.common import Request
+from tests.server import SERVE, running_server
+
+
+class Order(Request):
+    weight: str = "inline"  # or "light", "heavy", "bug"
+    hold: bool = False  # work until stopped, as a compiled loop does
+    name: str = ""
+    padding: str = ""
+
+
+class Receipt(BaseModel):
+    on_loop: bool
+    remaining: float
+
+
+def work(order, context):
+    """Do as the order says."""
+    budget = context.budget
+    if order.weight == "bug":
+        raise KeyError("private detail")
+    if order.weight != "inline":
+        budget.leave_loop()
+    print(f"entered {order.name}.", flush=True)
+    if order.weight == "heavy":
+        budget.go_heavy()
+        budget.go_heavy()
+    print(f"working {order.name}.", flush=True)
+    while order.hold and not budget.stop_flag[0]:
+        time.sleep(0.005)
+    print(f"finished {order.name}.", flush=True)
+    return Receipt(
+        on_loop=threading.current_thread() is threading.main_thread(), remaining=budget.remaining()
+    )
+
+
+def warm_up():
+    """Wait for the file named by GATE, if any, and fail if it holds a message."""
+    if gate := os.environ.get("GATE"):
+        while not Path(gate).exists():
+            time.sleep(0.01)
+        if message := Path(gate).read_text():
+            raise RuntimeError(message)
+
+
+def rig():
+    from sapper.operations import table, warmup
+
+    table.OPERATIONS["test/work"] = table.Operation(Order, Receipt, work)
+    warmup.warm_up = warm_up
+
+
+@contextmanager
+def rigged_server(env=None, **options):
+    with running_server(
+        env, program=f"from tests.api.rigged import rig; rig(); {SERVE}", **options
+    ) as server:
+        yield server
+
+
+def wait_for_log(server, text):
+    deadline = time.monotonic() + 20
+    while text not in server.log():
+        assert time.monotonic() < deadline, f"{text!r} is not in the log:\n{server.log()}"
+        time.sleep(0.01)

@@ -1,0 +1,81 @@
+import signal
+import time
+
+import pytest
+
+from tests.api.rigged import rigged_server, wait_for_log
+from tests.server import running_server
+
+STOP_SIGNALS = pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+
+
+def assert_stopped_cleanly(server):
+    assert server.process.wait(10) in (0, -signal.SIGTERM)  # uvicorn passes SIGTERM on once it is done
+    assert "Application shutdown complete" in server.log()
+    assert "Traceback" not in server.log()
+
+
+def test_an_early_solve_waits_and_its_time_starts_at_readiness(tmp_path, background):
+    gate = tmp_path / "gate"
+    with rigged_server({"GATE": str(gate)}, wait_for="/healthz") as server:
+        early = background(server.post, "test/work", time_limit=0.4)
+        time.sleep(0.5)
+        not_ready = server.client.get("/readyz")
+        assert (not_ready.status_code, not_ready.json()["type"]) == (503, "unavailable")
+        assert not early.done()
+        assert "Compiling" in server.log()
+        gate.touch()
+        assert early.result().json()["remaining"] > 0
+        assert server.client.get("/readyz").status_code == 200
+        wait_for_log(server, "Ready after")
+
+
+def test_the_wait_is_bounded_and_a_failed_warm_up_ends_the_server(tmp_path):
+    gate = tmp_path / "gate"
+    with rigged_server({"GATE": str(gate), "SAPPER_READY_WAIT": "0.05"}, wait_for="/healthz") as server:
+        reply = server.post("test/work")
+        assert (reply.status_code, reply.headers["retry-after"]) == (503, "1")
+        (tmp_path / "draft").write_text("no compiler")
+        (tmp_path / "draft").rename(gate)
+        assert server.process.wait(10) == 3
+        assert "RuntimeError: no compiler" in server.log()
+
+
+@STOP_SIGNALS
+def test_a_signal_during_warm_up(number, tmp_path, background):
+    with rigged_server({"GATE": str(tmp_path / "never")}, wait_for="/healthz") as server:
+        early = background(server.post, "test/work")
+        time.sleep(0.3)
+        server.process.send_signal(number)
+        assert early.result().status_code == 503
+        assert_stopped_cleanly(server)
+
+
+@STOP_SIGNALS
+def test_a_signal_in_mid_solve(number, background):
+    with rigged_server({"SAPPER_HEAVY_SLOTS": "1"}) as server:
+        replies = []
+        for name, stage in [("first", "working"), ("second", "entered")]:
+            replies.append(
+                background(server.post, "test/work", name=name, weight="heavy", hold=True, time_limit=30)
+            )
+            wait_for_log(server, f"{stage} {name}.")
+        server.process.send_signal(number)
+        assert [reply.result().json()["type"] for reply in replies] == ["unavailable"] * 2
+        assert_stopped_cleanly(server)
+
+
+def test_several_workers():
+    with running_server(workers=2) as server:
+        assert server.post("hint", board=["0."]).json()["kind"] == "safe"
+        server.process.terminate()
+        assert server.process.wait(10) == 0
+
+
+def test_bad_settings_stop_the_start():
+    env = {"SAPPER_HEAVY_SLOTS": "0", "SAPPER_REDIS_URL": "http://user:hunter2@localhost"}
+    with running_server(env, wait_for=None) as server:
+        assert server.process.wait(30) == 1
+        (message,) = server.log().splitlines()
+    assert all(name in message for name in env)
+    assert "hunter2" not in message

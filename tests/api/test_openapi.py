@@ -1,0 +1,46 @@
+import re
+import subprocess
+import sys
+
+from sapper.api.spec import render_spec
+from sapper.operations.table import OPERATIONS
+from tests.server import ROOT
+
+# A board can match the schema and still be ragged or impossible.
+SCHEMATHESIS_CONFIG = """
+[checks.positive_data_acceptance]
+expected-statuses = [200, 422]
+"""
+
+
+def test_the_committed_spec_is_current():
+    current = (ROOT / "openapi/openapi.json").read_text() == render_spec()
+    assert current, "run: python -m sapper.api.spec > openapi/openapi.json"
+
+
+def test_the_examples_are_answered(server):
+    paths = server.client.get("/openapi.json").json()["paths"]
+    statuses = [
+        server.post(name, **example["value"]).status_code
+        for name in OPERATIONS
+        for content in paths[f"/v1/{name}"]["post"]["requestBody"]["content"].values()
+        for example in content.get("examples", {}).values()
+    ]
+    assert set(statuses) == {200}
+
+
+def test_the_docs_page_needs_only_this_server(server):
+    links = re.findall(r'(?:src|href)="([^"]+)"', server.client.get("/docs").text)
+    assert any(link.endswith(".js") for link in links)
+    for link in links:
+        assert link.startswith("/docs/")
+        assert server.client.get(link).status_code == 200
+
+
+def test_schemathesis_finds_nothing(server, tmp_path):
+    (tmp_path / "schemathesis.toml").write_text(SCHEMATHESIS_CONFIG)
+    command = [sys.executable, "-m", "schemathesis.cli", "run", f"{server.url}/openapi.json"]
+    options = ["--checks=all", "--seed=1", "--max-examples=25", "--generation-database=none", "--no-color"]
+    run = subprocess.run(command + options, cwd=tmp_path, capture_output=True, text=True, timeout=300)
+    assert run.returncode == 0, run.stdout + run.stderr
+    assert re.search(r"\d+ generated, \d+ passed", run.stdout), run.stdout
