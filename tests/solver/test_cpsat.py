@@ -58,7 +58,7 @@ def windows(request, monkeypatch):
     """Tiny windows send small puzzles down the paths of huge ones."""
     if request.param == "tiny windows":
         monkeypatch.setattr(witness, "WINDOW_SIZES", (3, 5))
-        monkeypatch.setattr(variation, "WINDOW_SIZES", (3, 5))
+        monkeypatch.setattr(variation, "WINDOW_SIZE", 3)
         monkeypatch.setattr(conflict, "NEARBY_SIZES", (2,))
 
 

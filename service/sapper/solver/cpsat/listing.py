@@ -14,6 +14,7 @@ from sapper.solver.cpsat.pace import Pace
 from sapper.solver.recall import recall_tally
 from sapper.solver.rules import MAX_EXACT_COUNT, Rules, Tally
 
+MAX_CACHED_RULES = 1000  # making a key cannot be interrupted
 BATCH_VALUES = 20_000  # solutions are added up in batches of about this many numbers
 
 
@@ -36,6 +37,8 @@ def tally(rules: list[Rule], context: Context, pace: Pace) -> ExactTally:
         return ExactTally(
             need, [comb(len(cells), need)], {cell: [comb(len(cells) - 1, need - 1)] for cell in cells}
         )
+    if len(rules) > MAX_CACHED_RULES:
+        return _list_solutions(rules, pace)
     ordered = sorted({cell for cells, _ in rules for cell in cells})
     place = {cell: i for i, cell in enumerate(ordered)}
     fresh: ExactTally | None = None

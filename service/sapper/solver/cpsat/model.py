@@ -15,6 +15,7 @@ from sapper.solver.cpsat.pace import Pace
 LIGHT_EFFORT = 0.02
 LIGHT_VARIABLES = 2000
 MAX_MEMORY_MB = 1024
+WIND_DOWN = 1e-6  # seconds for each variable that CP-SAT may run past its time limit
 Status = sat.CpSolverStatus
 
 
@@ -125,7 +126,7 @@ class Model:
         solver = sat.SolveWrapper()
         self.pace.check()
         self.parameters.max_deterministic_time = effort or float("inf")
-        self.parameters.max_time_in_seconds = budget.remaining()
+        self.parameters.max_time_in_seconds = max(0, budget.remaining() - WIND_DOWN * len(self.index))
         solver.set_parameters(self.parameters)
         if visitor:
             solver.add_solution_callback(visitor)

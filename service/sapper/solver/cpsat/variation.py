@@ -10,10 +10,10 @@ from sapper.solver.context import Context
 from sapper.solver.cpsat.graph import Graph, Values, given, listed
 from sapper.solver.cpsat.model import GaveUp, Model
 from sapper.solver.cpsat.pace import Pace
-from sapper.solver.cpsat.witness import completed
+from sapper.solver.cpsat.witness import Search, completed
 from sapper.solver.rules import UNDECIDED, Layout, Puzzle, Verdicts
 
-WINDOW_SIZES = (100, 300, 1000)
+WINDOW_SIZE = 100
 WINDOW_EFFORT = 0.02
 
 
@@ -60,6 +60,7 @@ class Survey:
         self.ruled: list[int] = np.flatnonzero(in_rule).tolist()
         self.free: list[int] = np.flatnonzero(~in_rule).tolist()
         self.free_mines = int(layout[~in_rule].sum())
+        self.search = Search(len(layout), pace)
         self.forced: Values = {}
         self.open = {cell for cell in self.ruled + self.free[:1] if varies is None or not varies[cell]}
 
@@ -70,16 +71,13 @@ class Survey:
             yield {self.free[0]: 1 - self.values[self.free[0]]}
         known, graph = Graph(listed(self.puzzle.rules, self.pace), self.pace).settle()
         self._force(known)
-        for size in WINDOW_SIZES:
-            larger_may_help = False
-            for window in graph.windows(size, self.open):
-                larger_may_help |= len(window) >= size
-                with suppress(GaveUp):
-                    yield from self._vary_inside(graph, window)
-                with suppress(GaveUp):
-                    self._prove_inside(graph, window)
-            if not larger_may_help:
-                break
+        for window in graph.windows(WINDOW_SIZE, self.open):
+            with suppress(GaveUp):
+                yield from self._vary_inside(graph, window)
+            with suppress(GaveUp):
+                self._prove_inside(graph, window)
+        for component in graph.windows(len(self.values) + 1, self.open):
+            yield from self._vary_then_mend(graph, component)
         if self.open:
             yield from self._decide_the_rest(graph)
 
@@ -98,6 +96,25 @@ class Survey:
             for _ in self._differing(model, suspects, WINDOW_EFFORT):
                 pass
             self._force({cell: self.values[cell] for cell in suspects})
+
+    def _vary_then_mend(self, graph: Graph, component: list[int]) -> Iterator[Values]:
+        """Change a whole component with no thought for the total, then make up for it anywhere."""
+        suspects = self.open.intersection(component)
+        model = Model((given(rule, self.forced) for rule in graph.touching(component)), self.pace)
+        for change in self._differing(model, suspects, None):
+            if mended := self._mended(graph, change):
+                self.open.difference_update(mended)
+                yield mended
+        self._force({cell: self.values[cell] for cell in suspects})
+
+    def _mended(self, graph: Graph, change: Values) -> Values:
+        """The change, with others that restore the total. Empty if none were found."""
+        if self.puzzle.total is None:
+            return change
+        values = {cell: self.values[cell] for cell in graph.rules_of}
+        most = sum(values.values()) + self.free_mines
+        values |= change
+        return self._changed(values) if self.search.mend(graph, values, most - len(self.free), most) else {}
 
     def _decide_the_rest(self, graph: Graph) -> Iterator[Values]:
         model = Model((given(rule, self.forced) for rule in graph.rules), self.pace)
@@ -121,9 +138,12 @@ class Survey:
             found = model.solve(effort)
             if found is None:
                 return
-            change = {cell: mined for cell, mined in found.items() if mined != self.values[cell]}
+            change = self._changed(found)
             suspects.difference_update(change)
             yield change
+
+    def _changed(self, values: Values) -> Values:
+        return {cell: mined for cell, mined in values.items() if mined != self.values[cell]}
 
     def _force(self, values: Values) -> None:
         self.forced |= values

@@ -65,7 +65,8 @@ class Search:
         if total is not None:
             high = total - sum(known.values())
             low = high - (self.cell_count - len(known) - len(values))
-            values = self._mend(graph, values, low, high)
+            if not self.mend(graph, values, low, high):
+                values = self._with_total(graph, values, low, high)
         return known | values
 
     def _any(self, rules: list[Rule]) -> Values:
@@ -81,11 +82,22 @@ class Search:
         self._remember(rules, 0, values)
         return values
 
-    def _mend(self, graph: Graph, values: Values, low: int, high: int) -> Values:
-        """Change the values until they hold from `low` to `high` mines."""
+    def _with_total(self, graph: Graph, values: Values, low: int, high: int) -> Values:
+        model = Model(graph.rules, self.pace)
+        model.require_total(values, low, high)
+        model.prefer(values)
+        if (whole := model.solve()) is None:
+            raise Clash
+        return whole
+
+    def mend(self, graph: Graph, values: Values, low: int, high: int) -> bool:
+        """Change the values in place, window by window, to hold from `low` to `high` mines.
+
+        False when the windows did not get there. Raises Clash when nothing can.
+        """
         mines = sum(values.values())
         if low <= mines <= high:
-            return values
+            return True
         if high < 0 or low > len(values):
             raise Clash
         direction = 1 if mines < low else -1
@@ -99,15 +111,10 @@ class Search:
                 values |= found
                 mines = outside + sum(values[cell] for cell in window)
                 if low <= mines <= high:
-                    return values
+                    return True
             if at_the_limit:
                 raise Clash
-        model = Model(graph.rules, self.pace)
-        model.require_total(values, low, high)
-        model.prefer(values)
-        if (whole := model.solve()) is None:
-            raise Clash
-        return whole
+        return False
 
     def _pushed(
         self, rules: list[Rule], values: Values, direction: int, low: int, high: int
