@@ -11,6 +11,8 @@ from sapper.solver import cpsat
 from sapper.solver.budget import Budget, NeedsThread
 from sapper.solver.context import Context
 from sapper.solver.cpsat import conflict, variation, witness
+from sapper.solver.cpsat.model import Model
+from sapper.solver.cpsat.pace import Pace
 from sapper.solver.rules import CLEAR, MINED, UNDECIDED, Puzzle, Rules
 from tests import brute
 
@@ -167,3 +169,9 @@ def test_a_hopeless_count_goes_heavy_and_can_be_stopped():
 def test_an_event_loop_is_never_blocked():
     with pytest.raises(NeedsThread):
         cpsat.find_layout(lattice(3)[0], Context(Budget(1, inline=True)))
+
+
+def test_a_listing_cut_short_is_not_taken_for_a_whole_one():
+    model = Model(lattice(11)[0].rules.pairs(), Pace(fresh(0.05)))
+    with pytest.raises(OutOfTime):
+        model.each_solution(lambda solution: None)

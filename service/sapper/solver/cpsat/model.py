@@ -71,6 +71,7 @@ class Model:
         pairs = zip(self.variables(values), values.values(), strict=True)
         self.proto.constraints.add().bool_or.literals.extend([~v if mined else v for v, mined in pairs])
         self.prefer({cell: 1 - mined for cell, mined in values.items()})
+        self.parameters.hint_conflict_limit = 500  # trying longer changes more cells a solve
 
     def prefer(self, values: Mapping[int, int]) -> None:
         self.proto.clear_solution_hint()
