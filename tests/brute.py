@@ -36,7 +36,9 @@ def layouts(rows, mines=None, around=around):
         need = int(rows[r][c], 16) - len(known.intersection(near))
         rules.append(([covered.index(cell) for cell in near if cell in covered], need))
     total = None if mines is None else mines - len(known)
-    return [frozenset(known | {covered[i] for i in found}) for found in assignments(len(covered), rules, total)]
+    return [
+        frozenset(known | {covered[i] for i in found}) for found in assignments(len(covered), rules, total)
+    ]
 
 
 def chances(rows, mines=None, density=Fraction(1, 2), around=around):

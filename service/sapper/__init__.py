@@ -1,1 +1,28 @@
-"""A Minesweeper solver."""
+"""A Minesweeper solver. Names load on first use, so that importing this starts no solver."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from sapper.errors import ImpossiblePosition, InvalidInput, OutOfTime, SapperError
+
+if TYPE_CHECKING:
+    from sapper.library import analysis, consistency, deductions, hint, probabilities
+
+__all__ = [
+    "ImpossiblePosition",
+    "InvalidInput",
+    "OutOfTime",
+    "SapperError",
+    "analysis",
+    "consistency",
+    "deductions",
+    "hint",
+    "probabilities",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module 'sapper' has no attribute {name!r}")
+    globals()[name] = found = getattr(import_module("sapper.library"), name)
+    return found

@@ -20,11 +20,9 @@ def ask(name: str, request: Request, reply: type[Reply], url: str | None) -> Rep
 
         return post(url, name, request, reply)
     with _ending_on_ctrl_c(), _showing_log():
-        from sapper.operations.table import OPERATIONS
-        from sapper.solver.budget import Budget
-        from sapper.solver.context import Context
+        from sapper.operations.local import run_here
 
-        return reply.model_validate(OPERATIONS[name].run(request, Context(Budget(request.time_limit))))
+        return reply.model_validate(run_here(name, request))
 
 
 @contextmanager

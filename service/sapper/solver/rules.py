@@ -70,7 +70,10 @@ class Odds(NamedTuple):
 
     chances: Floats
     layout_count: int | None  # None from MAX_EXACT_COUNT up
-    log10_layouts: float
+    log10_layouts: float | None
+    mine_count_varies: bool  # between the layouts that fit, so that the density matters
+    margin: float = 0.0  # above 0, the undecided chances are estimates
+    complete: bool = True  # every forced cell has its 0 or 1
 
 
 MAX_EXACT_COUNT: Final = 10**15  # doubles hold every count below this, with room for rounding
@@ -82,3 +85,7 @@ class Core(NamedTuple):
     rules: list[int]
     uses_total: bool
     minimal: bool
+
+
+class Contradiction(Exception):
+    """It is proved that no layout fits."""

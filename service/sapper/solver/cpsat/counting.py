@@ -46,7 +46,8 @@ def count(puzzle: Puzzle, context: Context) -> Odds | None:
         whole = _dot(part.layouts, weight)
         for cell, mined in pace.each(part.mined.items(), stride=16):
             chances[cell] = _chance(_dot(mined, weight), whole)
-    return Odds(chances, layouts if layouts < MAX_EXACT_COUNT else None, math.log10(layouts))
+    varies = puzzle.total is None and (free > 0 or any(len(part.layouts) > 1 for part in tallies))
+    return Odds(chances, layouts if layouts < MAX_EXACT_COUNT else None, math.log10(layouts), varies)
 
 
 class _Product(NamedTuple):

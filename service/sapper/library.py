@@ -1,0 +1,49 @@
+"""The operations as Python functions. Options are the fields of the matching request."""
+
+from typing import Any, cast
+
+import numpy as np
+
+from sapper.board.reading import Board, read_position
+from sapper.operations.local import run_here
+from sapper.operations.table import OPERATIONS
+from sapper.schemas.positions import Analysis, Consistency, Deductions, Hint, Probabilities
+from sapper.solver.kernel.workspace import MAX_CELLS
+from sapper.solver.quick import chance_matrix
+from sapper.solver.rules import Floats
+
+
+def probabilities(board: Board, mines: int | None = None, **options: Any) -> Floats:
+    """Each cell's exact chance of a mine, NaN at revealed cells. Raises OutOfTime rather than estimate."""
+    if not options and type(mines) is int and 0 <= mines <= MAX_CELLS:
+        # The usual call skips the request model, which would cost more than the solve.
+        chances = chance_matrix(read_position(board), "square", False, mines)
+        if chances is not None:
+            return chances
+    reply = cast(Probabilities, _run("probabilities", board=board, mines=mines, **options))
+    return np.array(reply.probabilities, np.float64)
+
+
+def deductions(board: Board, mines: int | None = None, **options: Any) -> Deductions:
+    """Every covered cell that is forced."""
+    return cast(Deductions, _run("deductions", board=board, mines=mines, **options))
+
+
+def consistency(board: Board, mines: int | None = None, **options: Any) -> Consistency:
+    """A layout that fits, or the clues that clash."""
+    return cast(Consistency, _run("consistency", board=board, mines=mines, **options))
+
+
+def hint(board: Board, mines: int | None = None, **options: Any) -> Hint:
+    """What to probe next, and why."""
+    return cast(Hint, _run("hint", board=board, mines=mines, **options))
+
+
+def analysis(board: Board, mines: int | None = None, **options: Any) -> Analysis:
+    """Deductions, probabilities and a hint, from one solve."""
+    return cast(Analysis, _run("analysis", board=board, mines=mines, **options))
+
+
+def _run(name: str, **fields: Any) -> object:
+    plain = {key: value.item() if isinstance(value, np.generic) else value for key, value in fields.items()}
+    return run_here(name, OPERATIONS[name].request.read(plain))

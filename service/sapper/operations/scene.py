@@ -1,0 +1,98 @@
+"""A requested position as the solver's puzzle, and the way back from numbered cells to the board."""
+
+from collections.abc import Iterable
+from typing import Any, Final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sapper.board.position import COVERED, FLAG, MINE
+from sapper.board.reading import read_position
+from sapper.errors import ImpossiblePosition
+from sapper.schemas.common import Cell, Conflict, SolverReport
+from sapper.schemas.positions import DEFAULT_DENSITY, PositionRequest
+from sapper.solver import cpsat
+from sapper.solver.context import Context
+from sapper.solver.quick import rules_of
+from sapper.solver.rules import Puzzle
+
+Mask = NDArray[np.bool_]
+
+_MOST_INLINE_CELLS: Final = 2500
+_MOST_CELLS_NAMED: Final = 6
+
+
+class Scene:
+    def __init__(self, request: PositionRequest, context: Context) -> None:
+        self.request, self.context = request, context
+        self.position = read_position(request.board)
+        if len(self.position.codes) > _MOST_INLINE_CELLS:
+            context.budget.leave_loop()
+        self.codes = np.frombuffer(self.position.codes, np.uint8)
+        trust_flags = request.flags == "trust"
+        rules, self.cell_places, self.rule_places = rules_of(self.position, request.topology, trust_flags)
+        # Every total above the number of cells is equally impossible, and this one fits a machine word.
+        total = None if request.mines is None else min(request.mines, rules.cell_count + 1)
+        self.puzzle = Puzzle(rules, total, request.density or DEFAULT_DENSITY)
+        self.warnings: list[str] = []
+        if request.mines is not None and request.density is not None:
+            self.warnings.append("`density` is ignored because `mines` is given.")
+
+    def covered(self) -> Mask:
+        """Which of the puzzle's cells are not given as mines."""
+        codes = self.codes[self.cell_places]
+        covered: Mask = codes == COVERED if self.request.flags == "trust" else codes != MINE
+        return covered
+
+    def flagged(self) -> Mask:
+        flagged: Mask = self.codes[self.cell_places] == FLAG
+        return flagged
+
+    def at(self, places: Iterable[int]) -> list[Cell]:
+        cols = self.position.cols
+        return [Cell(row=place // cols, col=place % cols) for place in places]
+
+    def cells(self, chosen: Mask | list[int]) -> list[Cell]:
+        return self.at(self.cell_places[chosen].tolist())
+
+    def footer(self) -> dict[str, Any]:
+        """The fields that every reply to a position has."""
+        return {"warnings": self.warnings, "solver": report(self.context)}
+
+    def conflict(self) -> Conflict:
+        core = cpsat.minimal_conflict(self.puzzle, self.context)
+        places = np.sort(self.rule_places[core.rules])
+        is_clue = self.codes[places] < COVERED
+        return Conflict(
+            clues=self.at(places[is_clue].tolist()),
+            mined=self.at(places[~is_clue].tolist()),
+            uses_total=core.uses_total,
+            minimal=core.minimal,
+        )
+
+    def impossible(self) -> ImpossiblePosition:
+        conflict = self.conflict()
+        facts = [
+            f"the {noun}{'s' * (len(cells) > 1)} at {name_cells(cells)}"
+            for noun, cells in (("clue", conflict.clues), ("known mine", conflict.mined))
+            if cells
+        ]
+        if conflict.uses_total:
+            facts.append(f"the total of {str(self.request.mines)[:20]}")
+        return ImpossiblePosition(
+            f"no layout satisfies {' and '.join(facts)}", conflict=conflict.model_dump()
+        )
+
+
+def report(context: Context) -> SolverReport:
+    return SolverReport(
+        engines=sorted(context.engines),
+        components=context.components,
+        cache_hits=context.cache_hits,
+        elapsed_ms=round(context.budget.elapsed() * 1000, 3),
+    )
+
+
+def name_cells(cells: list[Cell]) -> str:
+    named = ", ".join(map(str, cells[:_MOST_CELLS_NAMED]))
+    return named if len(cells) <= _MOST_CELLS_NAMED else f"{named} and {len(cells) - _MOST_CELLS_NAMED} more"

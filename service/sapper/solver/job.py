@@ -1,0 +1,57 @@
+"""Kernel work that takes more than a moment: a workspace of its own, on the clock."""
+
+import threading
+from collections.abc import Callable
+from typing import Final
+
+from sapper.solver.context import Context
+from sapper.solver.kernel.meter import MILLISECOND, UNLIMITED
+from sapper.solver.kernel.workspace import IMPOSSIBLE, TOO_SLOW, Memory, Workspace
+from sapper.solver.rules import Contradiction
+
+MAX_STATES: Final = 6_000_000  # about 400 MB
+_LIGHT_EFFORT: Final = 25 * MILLISECOND
+
+
+class Job:
+    def __init__(self, context: Context, states: int = MAX_STATES) -> None:
+        context.budget.leave_loop()
+        context.engines.add("kernel")
+        self.context = context
+        self._memory = Memory(states)
+        self.work = self._memory.work
+        self._light_effort = _LIGHT_EFFORT
+
+    def run(self, stage: Callable[[Workspace], int], share: float = 1.0) -> int:
+        """Run a stage that can be started again, within a share of the time left. Returns its status.
+
+        The first few milliseconds need no heavy slot, so an easy board never waits behind a hard one.
+        """
+        status = TOO_SLOW
+        if self._light_effort > 0:
+            status = self.run_within(stage, self._light_effort, share)
+            self._light_effort = 0 if status == TOO_SLOW else self.work.meter.left
+        if status == TOO_SLOW and self.context.budget.remaining():
+            self.context.budget.go_heavy()
+            status = self.run_within(stage, UNLIMITED, share)
+        return status
+
+    def run_within(self, stage: Callable[[Workspace], int], effort: int, share: float = 1.0) -> int:
+        budget, meter = self.context.budget, self.work.meter
+        meter.left, meter.stopped[0] = effort, False
+        with budget.interrupting(self._stop):
+            if not (seconds := budget.remaining() * share):
+                return TOO_SLOW
+            alarm = threading.Timer(seconds, self._stop)
+            alarm.start()
+            try:
+                status = stage(self.work)
+            finally:
+                alarm.cancel()
+                alarm.join()  # so that it cannot ring into the next stage
+        if status == IMPOSSIBLE:
+            raise Contradiction
+        return status
+
+    def _stop(self) -> None:
+        self.work.meter.stopped[0] = True

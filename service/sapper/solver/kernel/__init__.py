@@ -1,0 +1,1 @@
+"""The counting kernel, compiled by Numba. docs/solver.md walks through it."""

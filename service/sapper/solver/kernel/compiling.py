@@ -1,0 +1,135 @@
+"""Compile annotated Python with Numba, and keep the result on disk."""
+
+import hashlib
+import inspect
+import logging
+import os
+import re
+import tempfile
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any, TypeVar, cast, get_args, get_origin, get_type_hints
+
+import numba
+from numba import types
+from numba.core.registry import CPUDispatcher
+from numba.extending import lower_cast
+
+from sapper.solver.kernel.structs import Struct, element_type
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_PACKAGE = Path(__file__).parents[2]
+_IMPORT = re.compile(r"^from sapper\.([\w.]+) import", re.MULTILINE)
+_PLAIN_TYPES = {
+    int: types.int64,
+    float: types.float64,
+    bool: types.boolean,
+    bytes: types.Bytes(types.uint8, 1, "C", readonly=True),
+    type(None): types.none,
+}
+# With no runtime there is no allocation and no reference counting; memory comes from a workspace.
+_OPTIONS = {"nopython": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+_entries: list["_Compiled"] = []
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that only compiled code calls."""
+    return cast(Function, _Compiled(function, targetoptions=_OPTIONS | {"no_cpython_wrapper": True}))
+
+
+def entry(function: Function) -> Function:
+    """Compile a function that Python calls too. It releases the GIL, and is cached on disk."""
+    compiled = _Compiled(function, targetoptions=_OPTIONS | {"nogil": True})
+    if folder := _cache_folder(Path(inspect.getfile(function))):
+        default, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        compiled.enable_caching()
+        numba.config.CACHE_DIR = default
+    _entries.append(compiled)
+    return cast(Function, compiled)
+
+
+def compile_entries() -> None:
+    """Compile or load every entry imported so far, so that no time limit pays for it."""
+    waiting = [compiled for compiled in _entries if not compiled.overloads]
+    if not all(compiled.is_on_disk() for compiled in waiting):
+        logging.getLogger("sapper").info(
+            "Compiling the kernel. This happens once, and takes a minute or two."
+        )
+    for compiled in waiting:
+        compiled.compile_once()
+
+
+class _Compiled(CPUDispatcher):  # type: ignore[misc]
+    """Compiles on first use, once, for the annotated types. Numba would compile for each caller's types."""
+
+    def compile_once(self) -> None:
+        if not self.overloads and not self.is_compiling:
+            *arguments, result = map(_numba_type, get_type_hints(self.py_func, include_extras=True).values())
+            self.compile(result(*arguments))
+            self.disable_compile()
+
+    def is_on_disk(self) -> bool:
+        folder = self.stats.cache_path
+        return bool(folder) and any(Path(folder).glob(f"*.{self.py_func.__name__}-*.nbi"))
+
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        self.compile_once()
+        return super().get_call_template(args, kws)
+
+    def _compile_for_args(self, *args: Any, **kws: Any) -> Any:
+        self.compile_once()
+        return self
+
+
+def _numba_type(hint: Any) -> Any:
+    if hint in _PLAIN_TYPES:
+        return _PLAIN_TYPES[hint]
+    if get_origin(hint) is tuple:
+        return types.Tuple([_numba_type(part) for part in get_args(hint)])
+    if get_origin(hint) is None and issubclass(hint, Struct):
+        return numba.from_dtype(hint.dtype)
+    alias, dimensions = get_args(hint) if get_origin(hint) is Annotated else (hint, 1)
+    return types.Array(numba.from_dtype(element_type(alias)), dimensions, "C")
+
+
+@lower_cast(types.NestedArray, types.Array)  # type: ignore[untyped-decorator]
+def _field_as_array(context: Any, builder: Any, source: Any, target: Any, value: Any) -> Any:
+    """Let a struct's array field be passed as an array: the two are laid out alike."""
+    return value
+
+
+@cache
+def _cache_folder(source: Path) -> Path | None:
+    """A folder named for all the code that `source` compiles in: Numba misses edits to other files."""
+    root = _cache_root()
+    digest = hashlib.sha256(numba.__version__.encode())
+    for path in sorted(_with_imports(source, set())):
+        digest.update(path.read_bytes())
+    return root and root / digest.hexdigest()[:16]
+
+
+def _with_imports(source: Path, found: set[Path]) -> set[Path]:
+    if source not in found and source.is_file():
+        found.add(source)
+        for module in _IMPORT.findall(source.read_text(encoding="utf-8")):
+            _with_imports(_PACKAGE / f"{module.replace('.', '/')}.py", found)
+    return found
+
+
+@cache
+def _cache_root() -> Path | None:
+    try:
+        user_cache = os.environ.get("XDG_CACHE_HOME") or "~/.cache"
+        root = Path(os.environ.get("SAPPER_KERNEL_CACHE") or f"{user_cache}/sapper").expanduser()
+        root.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=root).close()
+    except (OSError, RuntimeError) as error:
+        logging.getLogger("sapper").warning(
+            "The kernel will be compiled at every start (%s). Set SAPPER_KERNEL_CACHE to a writable folder.",
+            error,
+        )
+        return None
+    return root

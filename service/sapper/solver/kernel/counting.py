@@ -1,0 +1,83 @@
+"""The stages put together, as Python and other kernels call them."""
+
+from typing import Final
+
+from sapper.solver.kernel.compiling import entry, kernel
+from sapper.solver.kernel.diagram import EFFORT_PER_STATE, build_diagram
+from sapper.solver.kernel.meter import hold_back
+from sapper.solver.kernel.ordering import improve_order
+from sapper.solver.kernel.settling import settle
+from sapper.solver.kernel.splitting import split
+from sapper.solver.kernel.tallying import count_completions, record_tally
+from sapper.solver.kernel.weighing import weigh
+from sapper.solver.kernel.workspace import DONE, IMPOSSIBLE, Workspace
+
+_FIRST_TRY_PER_GROUP: Final = 700  # effort that a sweep may take before its order is worth a thought
+# A prediction is an upper bound, some 5 times too high on most boards. In a logic circuit, whose wires
+# keep distant rules in step, it is far higher, so even a sweep that looks hopeless gets a brief try.
+_HOPELESS: Final = 30.0
+_LAST_TRY_PER_GROUP: Final = 10_000
+
+
+@entry
+def prepare(work: Workspace) -> int:
+    status = settle(work)
+    if status == DONE:
+        split(work)
+    return status
+
+
+@kernel
+def draw_diagram(work: Workspace, component: int) -> int:
+    """Build a component's diagram, in as good an order as its size deserves."""
+    groups = work.frontier.starts[component + 1] - work.frontier.starts[component]
+    status = _build_within(work, component, _FIRST_TRY_PER_GROUP * groups)
+    if status in (DONE, IMPOSSIBLE):
+        return status
+    predicted = improve_order(work, component, work.meter.left // 4)
+    affordable = min(work.arena.states, work.meter.left // EFFORT_PER_STATE)
+    effort = _LAST_TRY_PER_GROUP * groups if predicted > _HOPELESS * affordable else work.meter.left
+    return _build_within(work, component, effort)
+
+
+@kernel
+def _build_within(work: Workspace, component: int, effort: int) -> int:
+    held_back = hold_back(work.meter, effort)
+    status = build_diagram(work, component)
+    work.meter.left += held_back
+    return status
+
+
+@entry
+def tally_components(work: Workspace, first: int, end: int, effort_each: int) -> int:
+    """Count those of these components that are not counted yet, passing over any that cost too much."""
+    outcome = DONE
+    for component in range(first, end):
+        if work.tallies.spans[component]:
+            continue
+        held_back = hold_back(work.meter, effort_each)
+        status = draw_diagram(work, component)
+        if status == DONE:
+            status = count_completions(work)
+        if status == DONE:
+            status = record_tally(work, component)
+        work.meter.left += held_back
+        if status == IMPOSSIBLE:
+            return status
+        outcome = max(outcome, status)
+    return outcome
+
+
+@entry
+def finish(work: Workspace) -> int:
+    return weigh(work)
+
+
+@entry
+def count(work: Workspace, effort: int) -> int:
+    """Answer the workspace's question in one go, within `effort`."""
+    work.meter.left = effort
+    status = prepare(work)
+    if status == DONE:
+        status = tally_components(work, 0, work.frontier.component_count, effort)
+    return finish(work) if status == DONE else status

@@ -1,0 +1,183 @@
+"""Stage 4: sweep a component's groups in order, merging partial layouts that leave the same to do.
+
+A state's key holds the mines so far in each half-filled rule, a few bits each, packed in words.
+Each field has a guard bit on top, so that one subtraction compares all the fields of a word.
+"""
+
+from typing import Final
+
+import numpy as np
+
+from sapper.solver.kernel.compiling import kernel
+from sapper.solver.kernel.machine import array_at
+from sapper.solver.kernel.meter import spend
+from sapper.solver.kernel.structs import Longs
+from sapper.solver.kernel.workspace import (
+    CHILDREN_PER_STATE,
+    DONE,
+    IMPOSSIBLE,
+    MAX_KEY_WORDS,
+    NONE,
+    TOO_BIG,
+    TOO_SLOW,
+    VALUES_PER_STATE,
+    Diagram,
+    Workspace,
+)
+
+_WORD_BITS: Final = 63  # the sign bit stays clear
+_HASH: Final = 0x2545F4914F6CDD1D
+EFFORT_PER_STATE: Final = 30
+
+
+@kernel
+def build_diagram(work: Workspace, component: int) -> int:
+    """Afterwards `children[child_row(...) + j]` is a state's successor when its group takes j mines."""
+    diagram, frontier = work.diagram, work.frontier
+    first = frontier.starts[component]
+    diagram.depth = frontier.starts[component + 1] - first
+    for layer in range(diagram.depth):
+        diagram.groups[layer] = frontier.order[first + layer]
+    bits, slots = _assign_slots(work)
+    words = (slots - 1) // (_WORD_BITS // bits) + 1
+    if words > MAX_KEY_WORDS:
+        return TOO_BIG
+    guards = ((1 << _WORD_BITS // bits * bits) - 1) // ((1 << bits) - 1) << (bits - 1)
+    # The values are not needed yet, so their space holds the keys of two layers.
+    space = VALUES_PER_STATE * work.arena.states // 2
+    keys = array_at(work.arena.values_at, space, np.int64)
+    next_keys = array_at(work.arena.values_at + 8 * space, space, np.int64)
+    for word in range(words):
+        keys[word] = 0
+    diagram.first_state[0], diagram.first_state[1], diagram.first_child[0] = 0, 1, 0
+    for layer in range(diagram.depth):
+        _plan_move(work, layer, bits, words, guards)
+        status = _grow_layer(work, layer, words, guards, keys, next_keys)
+        if status != DONE:
+            return status
+        keys, next_keys = next_keys, keys
+    return DONE
+
+
+@kernel
+def child_row(diagram: Diagram, layer: int, state: int, size: int) -> int:
+    return diagram.first_child[layer] + (state - diagram.first_state[layer]) * (size + 1)  # type: ignore[no-any-return]
+
+
+@kernel
+def _assign_slots(work: Workspace) -> tuple[int, int]:
+    """Give each rule a field of the key, for as long as it is half filled. Returns (field bits, fields)."""
+    diagram, residue = work.diagram, work.residue
+    for layer in range(diagram.depth):
+        leader = work.frontier.leaders[diagram.groups[layer]]
+        for link in range(residue.starts[leader], residue.starts[leader + 1]):
+            diagram.placed[residue.rules[link]] = 0
+    slots = free = neediest = 0
+    for layer in range(diagram.depth):
+        group = diagram.groups[layer]
+        leader = work.frontier.leaders[group]
+        for link in range(residue.starts[leader], residue.starts[leader + 1]):
+            rule = residue.rules[link]
+            if diagram.placed[rule] == 0:
+                neediest = max(neediest, residue.needs[rule])
+                diagram.slots[rule] = diagram.free_slots[free - 1] if free else slots
+                slots += free == 0
+                free -= free > 0
+        for link in range(residue.starts[leader], residue.starts[leader + 1]):
+            rule = residue.rules[link]
+            diagram.placed[rule] += work.frontier.sizes[group]
+            if diagram.placed[rule] == residue.sizes[rule]:
+                diagram.placed[rule] = 0  # ready to be counted again by the sweep
+                diagram.free_slots[free] = diagram.slots[rule]
+                free += 1
+    bits = 4
+    while neediest + 1 >= 1 << (bits - 1):  # a field overshoots its need by at most one
+        bits += 1
+    return bits, slots
+
+
+@kernel
+def _plan_move(work: Workspace, layer: int, bits: int, words: int, guards: int) -> None:
+    """What a mine in this layer's group adds to a key, the bounds on the result, and the fields that stay."""
+    diagram, residue = work.diagram, work.residue
+    field = (1 << (bits - 1)) - 1
+    for word in range(words):
+        diagram.step[word] = diagram.least[word] = 0
+        diagram.most[word] = guards | (guards - (guards >> (bits - 1)))
+        diagram.keep[word] = ~0
+    group = diagram.groups[layer]
+    leader = work.frontier.leaders[group]
+    for link in range(residue.starts[leader], residue.starts[leader + 1]):
+        rule = residue.rules[link]
+        diagram.placed[rule] += work.frontier.sizes[group]
+        need, unplaced = residue.needs[rule], residue.sizes[rule] - diagram.placed[rule]
+        word, place = (
+            (0, np.int64(diagram.slots[rule]))
+            if words == 1
+            else divmod(diagram.slots[rule], _WORD_BITS // bits)
+        )
+        shift = place * bits
+        diagram.step[word] |= 1 << shift
+        diagram.least[word] |= max(0, need - unplaced) << shift
+        diagram.most[word] -= (field - need) << shift
+        diagram.keep[word] ^= (field if unplaced == 0 else 0) << shift
+
+
+@kernel
+def _grow_layer(work: Workspace, layer: int, words: int, guards: int, keys: Longs, next_keys: Longs) -> int:
+    diagram, arena = work.diagram, work.arena
+    children = array_at(arena.children_at, CHILDREN_PER_STATE * arena.states, np.int32)
+    table = array_at(arena.ends_at, arena.states, np.int32)  # borrowed, like the keys' space
+    size = work.frontier.sizes[diagram.groups[layer]]
+    base = diagram.first_state[layer + 1]
+    width = base - diagram.first_state[layer]
+    row, moves = diagram.first_child[layer], width * (size + 1)
+    buckets = 4
+    while buckets < moves + moves // 2:
+        buckets *= 2
+    if (
+        row + moves > len(children)
+        or max(base + moves, buckets) > arena.states
+        or (moves + 1) * words > len(keys)
+    ):
+        return TOO_BIG
+    if not spend(work.meter, 100):
+        return TOO_SLOW
+    for bucket in range(buckets):
+        table[bucket] = NONE
+    count = 0
+    for state in range(width):
+        if state & 1023 == 0 and not spend(work.meter, EFFORT_PER_STATE * min(width - state, 1024)):
+            return TOO_SLOW
+        not_over = guards
+        for mines in range(size + 1):
+            enough, code = guards, 0
+            for word in range(words):
+                sums = keys[state * words + word] + mines * diagram.step[word]
+                not_over &= (
+                    diagram.most[word] - sums
+                )  # stays cleared, as later sums may overflow their fields
+                enough &= (sums | guards) - diagram.least[word]
+                key = next_keys[count * words + word] = sums & diagram.keep[word]
+                code = (code ^ (code >> 29) ^ key) * _HASH
+            child = NONE
+            if not_over & enough == guards:
+                bucket = (code ^ (code >> 23)) >> 32 & (buckets - 1)
+                while table[bucket] != NONE and not _same_key(next_keys, table[bucket], count, words):
+                    bucket = (bucket + 1) & (buckets - 1)
+                if table[bucket] == NONE:
+                    table[bucket] = count
+                    count += 1
+                child = base + table[bucket]
+            children[row] = child
+            row += 1
+    diagram.first_state[layer + 2], diagram.first_child[layer + 1] = base + count, row
+    return DONE if count else IMPOSSIBLE
+
+
+@kernel
+def _same_key(keys: Longs, one: int, other: int, words: int) -> bool:
+    word = 0
+    while word < words and keys[one * words + word] == keys[other * words + word]:
+        word += 1
+    return word == words
