@@ -87,10 +87,9 @@ def main() -> None:
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=7)
-    parser.add_argument("--requests", type=int, default=1000, help="in each round, each on a new position")
+    parser.add_argument("--positions", type=int, default=1000, help="each is sent once a round")
     options = parser.parse_args()
-    requests = [encode_request(board) for board in expert_positions((options.rounds + 1) * options.requests)]
-    warming, *rounds = (requests[first :: options.rounds + 1] for first in range(options.rounds + 1))
+    requests = [encode_request(board) for board in expert_positions(options.positions)]
 
     with running_server():
         pass  # fills the kernel's disk cache
@@ -99,9 +98,12 @@ def main() -> None:
         second_start = time.perf_counter() - started
         memory_ready = resident_megabytes(sapper.process.pid)
         with running_server(program=SERVE_BASELINE, wait_for="/openapi.json") as plain:
-            measure(sapper.port, warming)
-            measure(plain.port, warming)
-            results = [(*measure(sapper.port, batch), measure(plain.port, batch)[0]) for batch in rounds]
+            measure(sapper.port, requests)
+            measure(plain.port, requests)
+            results = [
+                (*measure(sapper.port, requests), measure(plain.port, requests)[0])
+                for _ in range(options.rounds)
+            ]
         memory_after = resident_megabytes(sapper.process.pid)
 
     ours, cached, theirs = zip(*results, strict=True)

@@ -63,7 +63,7 @@ class Lifecycle:
         signal.signal(number, handler)
 
     def _warm_up(self, warm_up: Callable[[], None]) -> None:
-        logger.info("Compiling the kernel: up to two minutes the first time, then loaded from disk")
+        logger.info("Warming up: compiling or loading the kernel")
         started = time.monotonic()
         try:
             warm_up()
