@@ -49,9 +49,7 @@ def main() -> None:
     ]
     ours, theirs = map(statistics.median, zip(*rounds, strict=True))
     print(f"{len(positions)} expert positions; the answers differ by at most {gap:.0e}")
-    print(
-        f"median: sapper {ours * 1e6:.1f} us, ms_toollib {theirs * 1e6:.0f} us, {theirs / ours:.1f} times faster"
-    )
+    print(f"median: sapper {ours * 1e6:.1f} us, ms_toollib {theirs * 1e6:.0f} us, ratio {theirs / ours:.1f}")
 
 
 if __name__ == "__main__":

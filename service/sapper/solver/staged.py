@@ -21,7 +21,7 @@ class Count(Job):
         self.puzzle = puzzle
         quick.load(self.work, puzzle)
         self._insist(self.run(counting.prepare))
-        context.components = int(self.work.frontier.component_count)
+        context.components = self.work.frontier.component_count
 
     def odds(self, share: float = 1.0) -> Odds:
         """Exact odds, within a share of the time left. Raises OutOfTime."""

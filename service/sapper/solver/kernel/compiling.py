@@ -90,7 +90,7 @@ def _numba_type(hint: Any) -> Any:
     if get_origin(hint) is tuple:
         return types.Tuple([_numba_type(part) for part in get_args(hint)])
     if get_origin(hint) is None and issubclass(hint, Struct):
-        return numba.from_dtype(hint.dtype)
+        return hint._numba_type_
     alias, dimensions = get_args(hint) if get_origin(hint) is Annotated else (hint, 1)
     return types.Array(numba.from_dtype(element_type(alias)), dimensions, "C")
 

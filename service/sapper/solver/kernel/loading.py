@@ -3,6 +3,8 @@
 import math
 from typing import Annotated
 
+import numpy as np
+
 from sapper.board.position import COVERED, FLAG, MINE
 from sapper.solver.kernel.compiling import entry
 from sapper.solver.kernel.counting import count
@@ -45,7 +47,8 @@ def load_position(
         code = codes[place]
         if code < COVERED:
             for direction in range(neighbours.shape[1]):
-                cell = question.cells[links] = cell_at[neighbours[place, direction]]
+                cell = cell_at[neighbours[place, direction]]
+                question.cells[np.uint64(links)] = cell
                 links += cell != NONE
             question.needs[rules] = code
         elif code == MINE or (code == FLAG and trust_flags):

@@ -131,7 +131,7 @@ def completions(work: Workspace, state: int, mines: int) -> float:
     ends = array_at(arena.ends_at, arena.states + 1, np.int32)
     place = ends[state + 1] + mines - array_at(arena.fewest_at, arena.states, np.int32)[state]
     values = array_at(arena.values_at, VALUES_PER_STATE * arena.states, np.float64)
-    return values[place] if ends[state + 1] <= place < ends[state] else 0.0  # type: ignore[no-any-return]
+    return values[place] if ends[state + 1] <= place < ends[state] else 0.0
 
 
 @kernel

@@ -78,4 +78,4 @@ def _in_same_rules(residue: Residue, cell: int, other: int) -> bool:
     same = 0
     while same < count and residue.rules[here + same] == residue.rules[there + same]:
         same += 1
-    return same == count
+    return bool(same == count)

@@ -5,17 +5,21 @@ whole solve. A NumPy record is not. Its arrays are sized for the largest input, 
 backs only the pages that get used.
 """
 
+import inspect
 import mmap
-from typing import Annotated, Any, ClassVar, Self, get_type_hints
+from functools import cached_property
+from typing import Annotated, Any, ClassVar
 
+import numba
 import numpy as np
 from numpy.typing import NDArray
 
 from sapper.solver.rules import Floats, Ints
 
-__all__ = ["Bytes", "Floats", "Ints", "Longs", "Struct", "Table", "array", "reserve"]
+__all__ = ["Bytes", "Floats", "Indices", "Ints", "Longs", "Struct", "Table", "array", "reserve"]
 
 Bytes = NDArray[np.int8]
+Indices = NDArray[np.uint32]  # indexing by these is quicker, as Numba need not test for a negative
 Longs = NDArray[np.int64]
 Table = Annotated[Ints, 2]  # the annotation is the number of dimensions
 
@@ -37,25 +41,37 @@ def reserve(dtype: Any, length: int) -> NDArray[Any]:
 
 
 class Struct:
-    """Declares a record's fields. Instances are NumPy records, in Python and in compiled code."""
+    """Declares a record's fields. An instance is zeroed memory that Python and compiled code both see."""
 
     dtype: ClassVar[np.dtype[Any]]
+    _numba_type_: ClassVar[Any]  # with `data`, how Numba takes an object as a record
+
+    def __init__(self, record: NDArray[Any] | None = None) -> None:
+        self._record = reserve(self.dtype, 1) if record is None else record
+        self.data = self._record.view(np.uint8).data
 
     def __init_subclass__(cls) -> None:
         fields: list[Any] = []
-        for name, kind in get_type_hints(cls).items():
+        for name, kind in inspect.get_annotations(cls).items():
             if kind in _SCALARS:
                 fields.append((name, _SCALARS[kind]))
-            elif name in vars(cls):
-                fields.append((name, element_type(kind), vars(cls)[name]))
-            elif name != "dtype":
-                fields.append((name, kind.dtype))
-        cls.dtype = np.dtype((np.record, np.dtype(fields, align=True)))
+                setattr(cls, name, _scalar_field(name))
+            else:
+                shape = vars(cls).get(name)
+                fields.append((name, element_type(kind), shape) if shape else (name, kind.dtype))
+                setattr(cls, name, _view_field(cls, name, None if shape else kind))
+        cls.dtype = np.dtype(fields, align=True)
+        cls._numba_type_ = numba.from_dtype(cls.dtype)
 
-    @classmethod
-    def zeroed(cls) -> Self:
-        record: Self = reserve(cls.dtype, 1)[0]
-        return record
+
+def _scalar_field(name: str) -> property:
+    return property(lambda self: self._record[name].item(), lambda self, value: self._record[name].fill(value))
+
+
+def _view_field(owner: type, name: str, struct: type[Struct] | None) -> "cached_property[Any]":
+    field = cached_property(lambda self: struct(self._record[name]) if struct else self._record[name][0])
+    field.__set_name__(owner, name)
+    return field
 
 
 def element_type(alias: Any) -> Any:

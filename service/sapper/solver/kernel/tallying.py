@@ -94,7 +94,7 @@ def record_tally(work: Workspace, component: int) -> int:
     span, widest, used = ends[0] - ends[1], 0, tallies.used
     for layer in range(diagram.depth):
         widest = max(widest, diagram.first_state[layer + 1] - diagram.first_state[layer])
-    joint = np.int64(ends[0])
+    joint = ends[0]
     arrivals = joint + (MAX_GROUP + 1) * span
     next_arrivals = arrivals + widest * span
     if next_arrivals + widest * span > len(values) or used + (2 * diagram.depth + 1) * span > TALLY_SPACE:

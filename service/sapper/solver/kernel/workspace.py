@@ -6,7 +6,7 @@ import numpy as np
 
 from sapper.solver.kernel.dice import Dice
 from sapper.solver.kernel.meter import Meter
-from sapper.solver.kernel.structs import Bytes, Floats, Ints, Longs, Struct, array, reserve
+from sapper.solver.kernel.structs import Bytes, Floats, Indices, Ints, Longs, Struct, array, reserve
 
 MAX_CELLS: Final = 1 << 16
 MAX_RULES: Final = 1 << 16
@@ -32,8 +32,8 @@ class Question(Struct):
     rule_count: int
     total: int
     density: float
-    starts: Ints = array(MAX_RULES)
-    cells: Ints = array(MAX_LINKS)
+    starts: Indices = array(MAX_RULES)
+    cells: Indices = array(MAX_LINKS)
     needs: Ints = array(MAX_RULES)
 
 
@@ -44,9 +44,9 @@ class Residue(Struct):
     verdicts: Bytes = array(MAX_CELLS)
     needs: Ints = array(MAX_RULES)
     sizes: Ints = array(MAX_RULES)  # undecided cells in each rule
-    starts: Ints = array(MAX_CELLS)  # cell c is in rules[starts[c]:starts[c + 1]]
-    rules: Ints = array(MAX_LINKS)
-    ripe: Ints = array(MAX_RULES)  # a stack of the rules that decide all their cells
+    starts: Indices = array(MAX_CELLS)  # cell c is in rules[starts[c]:starts[c + 1]]
+    rules: Indices = array(MAX_LINKS)
+    ripe: Indices = array(MAX_RULES)  # a stack of the rules that decide all their cells
     ripe_count: int
     changed: Ints = array(MAX_RULES)  # a stack of the rules to compare with their neighbours
     changed_count: int
@@ -63,7 +63,7 @@ class Frontier(Struct):
     free_count: int  # undecided cells in no rule
     starts: Ints = array(MAX_CELLS)  # component c has groups starts[c] to starts[c + 1]
     group_of: Ints = array(MAX_CELLS)
-    leaders: Ints = array(MAX_CELLS)  # each group's first cell
+    leaders: Indices = array(MAX_CELLS)  # each group's first cell
     next_member: Ints = array(MAX_CELLS)  # by cell
     sizes: Ints = array(MAX_CELLS)
     order: Ints = array(MAX_CELLS)  # each component's groups, in the order of its sweep
@@ -87,7 +87,7 @@ class Diagram(Struct):
     """One component's layouts as paths through layers of states, a layer for each group."""
 
     depth: int
-    groups: Ints = array(MAX_CELLS)
+    groups: Indices = array(MAX_CELLS)
     first_state: Ints = array(MAX_CELLS)
     first_child: Ints = array(MAX_CELLS)
     slots: Ints = array(MAX_RULES)
@@ -164,7 +164,7 @@ class Memory:
     """Owns a workspace and the arena that it points to: about 68 bytes a state, once touched."""
 
     def __init__(self, states: int) -> None:
-        self.work = Workspace.zeroed()
+        self.work = Workspace()
         self._arrays = (
             reserve(np.int32, CHILDREN_PER_STATE * states),
             reserve(np.int32, states),
