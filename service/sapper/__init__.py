@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from sapper.errors import ImpossiblePosition, InvalidInput, OutOfTime, SapperError
 
 if TYPE_CHECKING:
-    from sapper.library import analysis, consistency, deductions, hint, probabilities
+    from sapper.library import analysis, consistency, deductions, hint, probabilities, samples
 
 __all__ = [
     "ImpossiblePosition",
@@ -18,6 +18,7 @@ __all__ = [
     "deductions",
     "hint",
     "probabilities",
+    "samples",
 ]
 
 

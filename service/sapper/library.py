@@ -5,9 +5,10 @@ from typing import Any, cast
 import numpy as np
 
 from sapper.board.reading import Board, read_position
+from sapper.errors import InvalidInput
 from sapper.operations.local import run_here
 from sapper.operations.table import OPERATIONS
-from sapper.schemas.positions import Analysis, Consistency, Deductions, Hint, Probabilities
+from sapper.schemas.positions import Analysis, Consistency, Deductions, Hint, Probabilities, Samples
 from sapper.solver.kernel.workspace import MAX_CELLS
 from sapper.solver.quick import chance_matrix
 from sapper.solver.rules import Floats
@@ -20,7 +21,9 @@ def probabilities(board: Board, mines: int | None = None, **options: Any) -> Flo
         chances = chance_matrix(read_position(board), "square", False, mines)
         if chances is not None:
             return chances
-    reply = cast(Probabilities, _run("probabilities", board=board, mines=mines, **options))
+    if options.pop("method", "exact") != "exact":
+        raise InvalidInput("method: this function is always exact; `sapper.analysis` can estimate")
+    reply = cast(Probabilities, _run("probabilities", board=board, mines=mines, method="exact", **options))
     return np.array(reply.probabilities, np.float64)
 
 
@@ -42,6 +45,11 @@ def hint(board: Board, mines: int | None = None, **options: Any) -> Hint:
 def analysis(board: Board, mines: int | None = None, **options: Any) -> Analysis:
     """Deductions, probabilities and a hint, from one solve."""
     return cast(Analysis, _run("analysis", board=board, mines=mines, **options))
+
+
+def samples(board: Board, mines: int | None = None, **options: Any) -> Samples:
+    """Random layouts that fit: `count` of them, from `seed`."""
+    return cast(Samples, _run("samples", board=board, mines=mines, **options))
 
 
 def _run(name: str, **fields: Any) -> object:

@@ -36,7 +36,7 @@ def work(order, context):
         budget.go_heavy()
         budget.go_heavy()
     print(f"working {order.name}.", flush=True)
-    while order.hold and not budget.stop_flag[0]:
+    while order.hold and not budget.stopped:
         time.sleep(0.005)
     print(f"finished {order.name}.", flush=True)
     return Receipt(

@@ -50,7 +50,9 @@ def test_every_route_agrees_with_brute_force(engine):
         for deductions in analysis.deductions, sapper.deductions(rows, mines, **options):
             assert deductions.complete
             assert places(deductions.safe) == safe
-            assert places(deductions.mined) == [cell for cell in brute.find(rows, ".F") if expected[cell] == 1]
+            assert places(deductions.mined) == [
+                cell for cell in brute.find(rows, ".F") if expected[cell] == 1
+            ]
             assert places(deductions.wrong_flags) == [cell for cell in brute.find(rows, "F") if cell in safe]
 
         consistency = sapper.consistency(rows, mines, **options)
@@ -86,7 +88,9 @@ def test_conflicts_are_real_and_minimal(engine):
         clues, mined = set(places(reply.conflict.clues)), set(places(reply.conflict.mined))
         total = mines if reply.conflict.uses_total else None
         assert not brute.layouts(keeping(rows, clues, mined), total)
-        assert all(brute.layouts(keeping(rows, clues - {cell}, mined - {cell}), total) for cell in clues | mined)
+        assert all(
+            brute.layouts(keeping(rows, clues - {cell}, mined - {cell}), total) for cell in clues | mined
+        )
         assert total is None or brute.layouts(keeping(rows, clues, mined))
     assert conflicts > 5
 

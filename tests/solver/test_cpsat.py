@@ -163,7 +163,7 @@ def test_a_hopeless_count_goes_heavy_and_can_be_stopped():
     budget = StoppedOnceHeavy(20)
     with pytest.raises(OutOfTime):
         cpsat.count(lattice(21)[0], Context(budget))
-    assert budget.stop_flag[0]
+    assert budget.stopped
 
 
 def test_an_event_loop_is_never_blocked():

@@ -8,7 +8,7 @@ import pytest
 import sapper
 from benchmarks.boards import lattice
 from sapper.operations.positions import probabilities
-from sapper.schemas.positions import PositionRequest
+from sapper.schemas.positions import ProbabilitiesRequest
 from sapper.solver import cpsat, quick
 from sapper.solver.budget import Budget
 from sapper.solver.context import Context
@@ -23,7 +23,7 @@ def context(cache=None):
 
 
 def ask(rows, mines, cache, **options):
-    return probabilities(PositionRequest(board=rows, mines=mines, **options), context(cache))
+    return probabilities(ProbabilitiesRequest(board=rows, mines=mines, **options), context(cache))
 
 
 def random_rules(rng, cells, rules, widest):
@@ -98,7 +98,10 @@ def test_extreme_totals_make_no_false_certainty(mines):
     strips, free = 1000, 9000
     rules = [([3 * i + j, 3 * i + j + 1], 1) for i in range(strips) for j in (0, 1)]
     chances = Count(Puzzle(Rules.of(3 * strips + free, rules), mines), context()).odds().chances
-    ways = {k: math.comb(strips, k) * math.comb(free, mines - strips - k) for k in range(min(strips, mines - strips) + 1)}
+    ways = {
+        k: math.comb(strips, k) * math.comb(free, mines - strips - k)
+        for k in range(min(strips, mines - strips) + 1)
+    }
     double = Fraction(sum(k * count for k, count in ways.items()), strips * sum(ways.values()))
     assert chances[:3] == pytest.approx([double, 1 - double, double], rel=1e-9, abs=0)
     assert (chances[0] == 1) == (double == 1)

@@ -22,7 +22,6 @@ from sapper.solver.budget import Budget, NeedsThread
 from sapper.solver.context import Cache, Context
 
 SMALL_BODY: Final = 8192  # bytes: holds an expert board in any notation
-_STOP_AGAIN_AFTER: Final = 0.02  # seconds
 
 
 class Runner:
@@ -86,13 +85,12 @@ class Runner:
         disconnect = asyncio.ensure_future(receive())  # after the body, the only message left to come
         endings = (running, disconnect, self._lifecycle.stopping)
         try:
-            await asyncio.wait(endings, timeout=budget.remaining(), return_when=asyncio.FIRST_COMPLETED)
+            left = budget.seconds - budget.elapsed()  # `remaining` may be that of one step of the work
+            await asyncio.wait(endings, timeout=max(0, left), return_when=asyncio.FIRST_COMPLETED)
             if running.done():
                 return running.result()
-            while not running.done():
-                budget.stop()  # repeated, since CP-SAT loses a stop that comes just before its search
-                await asyncio.wait({running}, timeout=_STOP_AGAIN_AFTER)
-            response = running.result()
+            budget.stop()
+            response = await asyncio.shield(running)
             self._lifecycle.check_ready()
             return response
         finally:

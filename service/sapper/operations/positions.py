@@ -2,20 +2,25 @@
 
 import numpy as np
 
+from sapper.board.layout import layout_rows
+from sapper.errors import InvalidInput
 from sapper.operations.hints import hint_from
-from sapper.operations.scene import Scene, name_cells
+from sapper.operations.scene import Scene
+from sapper.schemas.common import seed_or_random
 from sapper.schemas.positions import (
-    DEFAULT_DENSITY,
+    MAX_SAMPLED_CELLS,
     Analysis,
     Consistency,
     Deductions,
     Hint,
     PositionRequest,
     Probabilities,
+    ProbabilitiesRequest,
+    Samples,
+    SamplesRequest,
 )
-from sapper.solver import answers
-from sapper.solver.answers import Forced
 from sapper.solver.context import Context
+from sapper.solver.inquiry import Forced
 from sapper.solver.rules import CLEAR, MINED, Contradiction, Odds
 
 
@@ -24,20 +29,17 @@ def deductions(request: PositionRequest, context: Context) -> Deductions:
 
     Complete reasoning over all the clues and the mine total, not a list of patterns.
     """
-    scene = Scene(request, context)
-    try:
-        return _deductions_from(scene, answers.forced(scene.puzzle, request.engine, context))
-    except Contradiction:
-        raise scene.impossible() from None
+    with Scene(request, context) as scene:
+        return _deductions_from(scene, scene.inquiry.forced())
 
 
-def probabilities(request: PositionRequest, context: Context) -> Probabilities:
+def probabilities(request: ProbabilitiesRequest, context: Context) -> Probabilities:
     """Give each cell's chance of a mine.
 
     With `mines`, every layout that fits is equally likely. A chance of 0 or 1 is a proof.
     """
-    scene = Scene(request, context)
-    return _probabilities_from(scene, _odds(scene))
+    with Scene(request, context, request.method) as scene:
+        return _probabilities_from(scene, scene.odds())
 
 
 def consistency(request: PositionRequest, context: Context) -> Consistency:
@@ -47,7 +49,7 @@ def consistency(request: PositionRequest, context: Context) -> Consistency:
     """
     scene = Scene(request, context)
     try:
-        layout, unique = answers.existence(scene.puzzle, request.engine, context)
+        layout, unique = scene.inquiry.existence()
     except Contradiction:
         conflict = scene.conflict()
         return Consistency(consistent=False, unique=False, witness=None, conflict=conflict, **scene.footer())
@@ -61,45 +63,40 @@ def hint(request: PositionRequest, context: Context) -> Hint:
 
     A cell that is proved safe if there is one, and otherwise the lowest risk.
     """
-    scene = Scene(request, context)
-    if request.engine == "cpsat":  # it proves far faster than it counts, so count only for a guess
-        try:
-            forced = answers.forced(scene.puzzle, request.engine, context)
-        except Contradiction:
-            raise scene.impossible() from None
-        if (forced.verdicts == CLEAR).any():
-            return _hint_from(scene, forced, None)
-    odds = _odds(scene, warn=False)
-    return _hint_from(scene, _forced_by(odds), odds)
+    with Scene(request, context) as scene:
+        return hint_from(scene)
 
 
-def analysis(request: PositionRequest, context: Context) -> Analysis:
+def analysis(request: ProbabilitiesRequest, context: Context) -> Analysis:
     """Give deductions, probabilities and a hint, from one solve."""
-    scene = Scene(request, context)
-    odds = _odds(scene)
-    forced = _forced_by(odds)
-    return Analysis(
-        deductions=_deductions_from(scene, forced),
-        probabilities=_probabilities_from(scene, odds),
-        hint=_hint_from(scene, forced, odds),
-        **scene.footer(),
-    )
-
-
-def _odds(scene: Scene, warn: bool = True) -> Odds:
-    try:
-        odds = answers.exact_odds(scene.puzzle, scene.request.engine, scene.context)
-    except Contradiction:
-        raise scene.impossible() from None
-    if odds.mine_count_varies and scene.request.density is None and (warn or odds.chances.all()):
-        scene.warnings.append(
-            f"No `mines` or `density` was given, so chances assume a density of {DEFAULT_DENSITY}."
+    with Scene(request, context, request.method) as scene:
+        odds = scene.odds()
+        return Analysis(
+            deductions=_deductions_from(scene, scene.inquiry.forced()),
+            probabilities=_probabilities_from(scene, odds),
+            hint=hint_from(scene),
+            **scene.footer(),
         )
-    return odds
 
 
-def _forced_by(odds: Odds) -> Forced:
-    return Forced(answers.verdicts_of(odds.chances), odds.complete)
+def samples(request: SamplesRequest, context: Context) -> Samples:
+    """Draw random layouts that fit.
+
+    Uniformly wherever the position can be counted; with no `mines`, as `density` weighs them.
+    """
+    with Scene(request, context) as scene:
+        cells, seed = len(scene.codes), seed_or_random(request.seed)
+        if request.count * cells > MAX_SAMPLED_CELLS:
+            raise InvalidInput(f"count: at most {MAX_SAMPLED_CELLS // cells} layouts of a board this size")
+        drawn, uniform = scene.inquiry.samples(request.count, seed)
+        if len(drawn) < request.count:
+            scene.warnings.append(f"Time ran out after {len(drawn)} of {request.count} layouts.")
+        if request.mines is None:
+            scene.warn_of_density()
+        mines = np.zeros((len(drawn), cells), np.bool_)
+        mines[:, scene.cell_places] = np.reshape(drawn, (len(drawn), len(scene.cell_places)))
+        layouts = [layout_rows(layout, scene.position.cols) for layout in mines]
+        return Samples(layouts=layouts, uniform=uniform, seed=seed, **scene.footer())
 
 
 def _deductions_from(scene: Scene, forced: Forced) -> Deductions:
@@ -124,9 +121,3 @@ def _probabilities_from(scene: Scene, odds: Odds) -> Probabilities:
         log10_layouts=odds.log10_layouts,
         **scene.footer(),
     )
-
-
-def _hint_from(scene: Scene, forced: Forced, odds: Odds | None) -> Hint:
-    if wrong := scene.cells((forced.verdicts == CLEAR) & scene.flagged()):
-        scene.warnings.append(f"Flagged but safe: {name_cells(wrong)}.")
-    return hint_from(scene, forced, odds)

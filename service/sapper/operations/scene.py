@@ -1,7 +1,7 @@
 """A requested position as the solver's puzzle, and the way back from numbered cells to the board."""
 
 from collections.abc import Iterable
-from typing import Any, Final
+from typing import Any, Final, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,33 +10,64 @@ from sapper.board.position import COVERED, FLAG, MINE
 from sapper.board.reading import read_position
 from sapper.errors import ImpossiblePosition
 from sapper.schemas.common import Cell, Conflict, SolverReport
-from sapper.schemas.positions import DEFAULT_DENSITY, PositionRequest
+from sapper.schemas.positions import DEFAULT_DENSITY, Method, PositionRequest
 from sapper.solver import cpsat
 from sapper.solver.context import Context
+from sapper.solver.inquiry import Inquiry
 from sapper.solver.quick import rules_of
-from sapper.solver.rules import Puzzle
+from sapper.solver.rules import Contradiction, Odds, Puzzle
 
 Mask = NDArray[np.bool_]
 
 _MOST_INLINE_CELLS: Final = 2500
+_REPLY_SECONDS_A_CELL: Final = 2e-6  # set aside for writing the reply
 _MOST_CELLS_NAMED: Final = 6
 
 
 class Scene:
-    def __init__(self, request: PositionRequest, context: Context) -> None:
-        self.request, self.context = request, context
+    """As a context manager, it turns the solver's Contradiction into an error that names the conflict."""
+
+    def __init__(self, request: PositionRequest, context: Context, method: Method = "auto") -> None:
+        self.request, self.context, self.method = request, context, method
         self.position = read_position(request.board)
         if len(self.position.codes) > _MOST_INLINE_CELLS:
             context.budget.leave_loop()
+            context.budget.deadline -= min(
+                len(self.position.codes) * _REPLY_SECONDS_A_CELL, request.time_limit / 2
+            )
         self.codes = np.frombuffer(self.position.codes, np.uint8)
         trust_flags = request.flags == "trust"
         rules, self.cell_places, self.rule_places = rules_of(self.position, request.topology, trust_flags)
         # Every total above the number of cells is equally impossible, and this one fits a machine word.
         total = None if request.mines is None else min(request.mines, rules.cell_count + 1)
         self.puzzle = Puzzle(rules, total, request.density or DEFAULT_DENSITY)
+        self.inquiry = Inquiry(self.puzzle, request.engine, context, counting=method != "estimate")
         self.warnings: list[str] = []
         if request.mines is not None and request.density is not None:
             self.warnings.append("`density` is ignored because `mines` is given.")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        if isinstance(error, Contradiction):
+            raise self._impossible() from None
+
+    def odds(self) -> Odds:
+        odds = self.inquiry.odds(exact=self.method == "exact")
+        if odds.mine_count_varies:
+            self.warn_of_density()
+        if self.inquiry.unconfirmed:
+            self.warn("Time ran out before any layout was found, so this position may be impossible.")
+        return odds
+
+    def warn(self, warning: str) -> None:
+        if warning not in self.warnings:
+            self.warnings.append(warning)
+
+    def warn_of_density(self) -> None:
+        if self.request.density is None:
+            self.warn(f"No `mines` or `density` was given, so chances assume a density of {DEFAULT_DENSITY}.")
 
     def covered(self) -> Mask:
         """Which of the puzzle's cells are not given as mines."""
@@ -70,7 +101,7 @@ class Scene:
             minimal=core.minimal,
         )
 
-    def impossible(self) -> ImpossiblePosition:
+    def _impossible(self) -> ImpossiblePosition:
         conflict = self.conflict()
         facts = [
             f"the {noun}{'s' * (len(cells) > 1)} at {name_cells(cells)}"

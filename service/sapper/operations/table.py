@@ -7,7 +7,17 @@ from pydantic import BaseModel
 
 from sapper.operations import positions
 from sapper.schemas.common import Request
-from sapper.schemas.positions import Analysis, Consistency, Deductions, Hint, PositionRequest, Probabilities
+from sapper.schemas.positions import (
+    Analysis,
+    Consistency,
+    Deductions,
+    Hint,
+    PositionRequest,
+    Probabilities,
+    ProbabilitiesRequest,
+    Samples,
+    SamplesRequest,
+)
 from sapper.solver.context import Context
 
 
@@ -19,8 +29,9 @@ class Operation(NamedTuple):
 
 OPERATIONS: dict[str, Operation] = {
     "deductions": Operation(PositionRequest, Deductions, positions.deductions),
-    "probabilities": Operation(PositionRequest, Probabilities, positions.probabilities),
+    "probabilities": Operation(ProbabilitiesRequest, Probabilities, positions.probabilities),
     "consistency": Operation(PositionRequest, Consistency, positions.consistency),
     "hint": Operation(PositionRequest, Hint, positions.hint),
-    "analysis": Operation(PositionRequest, Analysis, positions.analysis),
+    "analysis": Operation(ProbabilitiesRequest, Analysis, positions.analysis),
+    "samples": Operation(SamplesRequest, Samples, positions.samples),
 }

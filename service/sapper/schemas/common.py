@@ -1,5 +1,6 @@
 """Pieces that many requests and replies share."""
 
+import secrets
 from typing import Annotated, Any, Final, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -8,10 +9,16 @@ from sapper.errors import InvalidInput, MalformedJson
 
 DEFAULT_TIME_LIMIT: Final = 2.0
 MAX_TIME_LIMIT: Final = 30.0
+MAX_SEED: Final = 2**53 - 1  # the most that JavaScript holds exactly
 _MOST_FAULTS_SHOWN: Final = 3
 
 Engine = Literal["auto", "cpsat"]
 Count = Annotated[int, Field(ge=0, strict=True)]
+Seed = Annotated[int, Field(ge=0, le=MAX_SEED, strict=True)]
+
+
+def seed_or_random(seed: int | None) -> int:
+    return secrets.randbelow(MAX_SEED + 1) if seed is None else seed
 
 
 class Cell(BaseModel):

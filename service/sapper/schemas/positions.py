@@ -6,10 +6,13 @@ from pydantic import BaseModel, Field, SkipValidation
 
 from sapper.board.grid import Topology
 from sapper.board.reading import Board
-from sapper.schemas.common import Cell, Conflict, Count, Engine, Request, SolverReport
+from sapper.schemas.common import Cell, Conflict, Count, Engine, Request, Seed, SolverReport
 
 DEFAULT_DENSITY: Final = 0.2
+MAX_SAMPLES: Final = 10_000
+MAX_SAMPLED_CELLS: Final = 1 << 23  # layouts times cells
 
+Method = Literal["auto", "exact", "estimate"]
 Flags = Literal["ignore", "trust"]
 Density = Annotated[float, Field(gt=0, lt=1, strict=True)]
 
@@ -29,6 +32,17 @@ class PositionRequest(Request):
     flags: Flags = Field("ignore", description="`ignore`: a flag is only an opinion. `trust`: it is a mine.")
     topology: Topology = "square"
     engine: Engine = Field("auto", description="`cpsat` has the CP-SAT model answer alone.")
+
+
+class ProbabilitiesRequest(PositionRequest):
+    method: Method = Field(
+        "auto", description="`exact` fails rather than estimate; `estimate` skips the exact count."
+    )
+
+
+class SamplesRequest(PositionRequest):
+    count: int = Field(1, ge=1, le=MAX_SAMPLES, strict=True)
+    seed: Seed | None = Field(None, description="The same seed draws the same layouts.")
 
 
 class PositionReply(BaseModel):
@@ -82,3 +96,11 @@ class Analysis(PositionReply):
     deductions: Deductions
     probabilities: Probabilities
     hint: Hint
+
+
+class Samples(PositionReply):
+    """Random layouts that fit."""
+
+    layouts: list[list[str]] = Field(description="Each as rows of `*` and `.`; too few if time ran out.")
+    uniform: bool = Field(description="True: drawn independently, each with its exact chance.")
+    seed: int

@@ -5,8 +5,6 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-import numpy as np
-
 from sapper.errors import OutOfTime
 
 
@@ -23,9 +21,10 @@ class Budget:
 
     def __init__(self, seconds: float, started: float | None = None, *, inline: bool = False) -> None:
         self.started = time.monotonic() if started is None else started
+        self.seconds = seconds
         self.deadline = self.started + seconds
         self.inline = inline
-        self.stop_flag = np.zeros(1, np.int64)  # compiled loops poll this
+        self.stopped = False
         self._lock = threading.Lock()
         self._interrupts: list[Callable[[], None]] = []
 
@@ -33,14 +32,24 @@ class Budget:
         return time.monotonic() - self.started
 
     def remaining(self) -> float:
-        return 0.0 if self.stop_flag[0] else max(0.0, self.deadline - time.monotonic())
+        return 0.0 if self.stopped else max(0.0, self.deadline - time.monotonic())
 
     def check(self) -> None:
         if not self.remaining():
             raise self.exhausted()
 
     def exhausted(self) -> OutOfTime:
-        return OutOfTime(f"no answer within the time limit of {self.deadline - self.started:g} s")
+        return OutOfTime(f"no answer within the time limit of {self.seconds:g} s")
+
+    @contextmanager
+    def portion(self, share: float) -> Iterator[None]:
+        """Bring the deadline forward while the block runs, to a share of the time left."""
+        deadline = self.deadline
+        self.deadline -= (1 - share) * self.remaining()
+        try:
+            yield
+        finally:
+            self.deadline = deadline
 
     def leave_loop(self) -> None:
         if self.inline:
@@ -52,7 +61,7 @@ class Budget:
     def stop(self) -> None:
         """End the work now. Safe from any thread."""
         with self._lock:
-            self.stop_flag[0] = 1
+            self.stopped = True
             for interrupt in self._interrupts:
                 interrupt()
 

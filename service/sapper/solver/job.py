@@ -5,42 +5,43 @@ from collections.abc import Callable
 from typing import Final
 
 from sapper.solver.context import Context
-from sapper.solver.kernel.meter import MILLISECOND, UNLIMITED
+from sapper.solver.kernel.meter import MILLISECOND
 from sapper.solver.kernel.workspace import IMPOSSIBLE, TOO_SLOW, Memory, Workspace
 from sapper.solver.rules import Contradiction
 
 MAX_STATES: Final = 6_000_000  # about 400 MB
-_LIGHT_EFFORT: Final = 25 * MILLISECOND
+_LIGHT_EFFORT: Final = 20 * MILLISECOND
+_MOST_EFFORT_A_SECOND: Final = 2000 * MILLISECOND  # more than a machine does: it only rules out the hopeless
 
 
 class Job:
-    def __init__(self, context: Context, states: int = MAX_STATES) -> None:
+    def __init__(self, context: Context) -> None:
         context.budget.leave_loop()
         context.engines.add("kernel")
         self.context = context
-        self._memory = Memory(states)
+        self._memory = Memory(MAX_STATES)
         self.work = self._memory.work
         self._light_effort = _LIGHT_EFFORT
 
-    def run(self, stage: Callable[[Workspace], int], share: float = 1.0) -> int:
-        """Run a stage that can be started again, within a share of the time left. Returns its status.
+    def run(self, stage: Callable[[Workspace], int]) -> int:
+        """Run a stage that can be started again, until the budget's deadline. Returns its status.
 
         The first few milliseconds need no heavy slot, so an easy board never waits behind a hard one.
         """
-        status = TOO_SLOW
+        budget, status = self.context.budget, TOO_SLOW
         if self._light_effort > 0:
-            status = self.run_within(stage, self._light_effort, share)
-            self._light_effort = 0 if status == TOO_SLOW else self.work.meter.left
-        if status == TOO_SLOW and self.context.budget.remaining():
-            self.context.budget.go_heavy()
-            status = self.run_within(stage, UNLIMITED, share)
+            status = self.run_within(stage, self._light_effort)
+            self._light_effort = 0 if status == TOO_SLOW else min(self._light_effort, self.work.meter.left)
+        if status == TOO_SLOW and budget.remaining():
+            budget.go_heavy()
+            status = self.run_within(stage, int(budget.remaining() * _MOST_EFFORT_A_SECOND))
         return status
 
-    def run_within(self, stage: Callable[[Workspace], int], effort: int, share: float = 1.0) -> int:
+    def run_within(self, stage: Callable[[Workspace], int], effort: int) -> int:
         budget, meter = self.context.budget, self.work.meter
         meter.left, meter.stopped[0] = effort, False
         with budget.interrupting(self._stop):
-            if not (seconds := budget.remaining() * share):
+            if not (seconds := budget.remaining()):
                 return TOO_SLOW
             alarm = threading.Timer(seconds, self._stop)
             alarm.start()

@@ -76,6 +76,10 @@ def load(work: Workspace, puzzle: Puzzle) -> None:
     loading.load_rules(work, *puzzle.rules, total, puzzle.density)
 
 
+def read_chances(work: Workspace) -> Floats:
+    return work.answer.chances[: work.question.cell_count].copy()
+
+
 def read_odds(work: Workspace, puzzle: Puzzle, context: Context) -> Odds:
     chances = np.empty(puzzle.rules.cell_count)
     layouts, log_layouts, varies, context.components = loading.copy_answer(work, chances)
@@ -91,14 +95,17 @@ def count(puzzle: Puzzle, context: Context) -> Odds | None:
         workspaces.give_back(memory)
 
 
-def count_with_witness(puzzle: Puzzle, context: Context) -> tuple[Odds, Layout] | None:
+def count_and_draw(puzzle: Puzzle, context: Context, count: int, seed: int) -> tuple[Odds, Layout] | None:
+    """Exact odds and random layouts, one a row; or None if they take more than a moment."""
+    if count * puzzle.rules.cell_count > QUICK_EFFORT // 10 and count > 1:
+        return None
     memory = workspaces.take()
     try:
         if (odds := _count(memory.work, puzzle, context)) is None:
             return None
-        memory.work.meter.left = QUICK_EFFORT
-        layouts = draw(memory.work, 1, seed=0)
-        return None if layouts is None else (odds, layouts[0])
+        memory.work.meter.left = 2 * QUICK_EFFORT
+        layouts = draw(memory.work, count, seed)
+        return None if layouts is None else (odds, layouts)
     finally:
         workspaces.give_back(memory)
 

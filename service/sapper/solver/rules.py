@@ -17,6 +17,10 @@ CLEAR: Final = 0
 MINED: Final = 1
 
 
+def verdicts_of(chances: Floats) -> Verdicts:
+    return np.where(chances == 0, CLEAR, np.where(chances == 1, MINED, UNDECIDED)).astype(np.int8)
+
+
 class Rules(NamedTuple):
     """Rule r says that exactly `needs[r]` of `cells[starts[r]:starts[r + 1]]` are mines.
 
@@ -73,7 +77,6 @@ class Odds(NamedTuple):
     log10_layouts: float | None
     mine_count_varies: bool  # between the layouts that fit, so that the density matters
     margin: float = 0.0  # above 0, the undecided chances are estimates
-    complete: bool = True  # every forced cell has its 0 or 1
 
 
 MAX_EXACT_COUNT: Final = 10**15  # doubles hold every count below this, with room for rounding

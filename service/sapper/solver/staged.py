@@ -10,9 +10,9 @@ from sapper.solver.context import Context
 from sapper.solver.job import Job
 from sapper.solver.kernel import counting
 from sapper.solver.kernel.meter import UNLIMITED
-from sapper.solver.kernel.workspace import DONE, IMPOSSIBLE, TALLY_SPACE, TOO_BIG, Workspace
+from sapper.solver.kernel.workspace import DONE, IMPOSSIBLE, NO_TOTAL, TALLY_SPACE, TOO_BIG, Workspace
 from sapper.solver.recall import recall_tally
-from sapper.solver.rules import Ints, Odds, Puzzle, Rules, Tally
+from sapper.solver.rules import UNDECIDED, Ints, Odds, Puzzle, Rules, Tally, Verdicts, verdicts_of
 
 
 class Count(Job):
@@ -21,22 +21,47 @@ class Count(Job):
         self.puzzle = puzzle
         quick.load(self.work, puzzle)
         self._insist(self.run(counting.prepare))
-        context.components = self.work.frontier.component_count
+        self._components = context.components = self.work.frontier.component_count
 
-    def odds(self, share: float = 1.0) -> Odds:
-        """Exact odds, within a share of the time left. Raises OutOfTime."""
-        budget, components = self.context.budget, self.context.components
-        reserve = budget.remaining() * (1 - share)
-        self._insist(self.run(self._tally_cheap_components, share))
-        for component in np.flatnonzero(self.work.tallies.spans[:components] == 0).tolist():
-            cells, rules = self.component(component)
-            tally = recall_tally(rules, self.context, partial(self._tally, component, cells, reserve))
-            if not self.work.tallies.spans[component]:
-                self._store(component, cells, tally)
-        self._insist(self.run(counting.finish, self._share_above(reserve)))
+    def odds(self) -> Odds:
+        """Exact odds. Raises OutOfTime, having counted the components that it could."""
+        self._insist(self.run(self._tally_cheap_components))
+        failure = None
+        for component in self._uncounted_cheapest_first():
+            self.context.budget.check()
+            cells, rules = self._component(component)
+            try:
+                tally = recall_tally(rules, self.context, partial(self._tally, component, cells))
+                if not self.work.tallies.spans[component]:
+                    self._store(component, cells, tally)
+            except OutOfTime as error:
+                failure = error.detail
+        if failure:
+            raise OutOfTime(failure)
+        self._insist(self.run(counting.finish))
         return quick.read_odds(self.work, self.puzzle, self.context)
 
-    def component(self, component: int) -> tuple[Ints, Rules]:
+    def uncounted_cells(self) -> Ints:
+        frontier, components = self.work.frontier, self._components
+        counted = np.repeat(
+            self.work.tallies.spans[:components] > 0, np.diff(frontier.starts[: components + 1])
+        )
+        groups = frontier.group_of[: self.puzzle.rules.cell_count]
+        return np.flatnonzero(~np.append(counted, True)[groups]).astype(np.int32)  # group -1 is none
+
+    def proved_so_far(self) -> Verdicts:
+        """What settling and the counted components prove without the total."""
+        self.work.question.total = NO_TOTAL
+        counting.finish(self.work)
+        verdicts = verdicts_of(quick.read_chances(self.work))
+        verdicts[self.uncounted_cells()] = UNDECIDED
+        return verdicts
+
+    def _uncounted_cheapest_first(self) -> list[int]:
+        uncounted = np.flatnonzero(self.work.tallies.spans[: self._components] == 0)
+        return sorted(uncounted.tolist(), key=lambda component: self.work.search.predicted_states[component])
+
+    def _component(self, component: int) -> tuple[Ints, Rules]:
         """A component's cells, and its rules over those cells numbered from 0."""
         frontier, rules = self.work.frontier, self.puzzle.rules
         groups = frontier.group_of[: rules.cell_count]
@@ -52,15 +77,15 @@ class Count(Job):
         )
 
     def _tally_cheap_components(self, work: Workspace) -> int:
-        status = counting.tally_components(work, 0, self.context.components, quick.QUICK_EFFORT)
+        status = counting.tally_components(work, 0, self._components, quick.QUICK_EFFORT)
         only_dear_ones_left = status > IMPOSSIBLE and work.meter.left > 0
         return DONE if only_dear_ones_left else status
 
-    def _tally(self, component: int, cells: Ints, reserve: float) -> Tally:
+    def _tally(self, component: int, cells: Ints) -> Tally:
         def stage(work: Workspace) -> int:
             return counting.tally_components(work, component, component + 1, UNLIMITED)
 
-        self._insist(self.run(stage, self._share_above(reserve)))
+        self._insist(self.run(stage))
         tallies = self.work.tallies
         span = tallies.spans[component]
         columns = np.arange(span)
@@ -80,10 +105,6 @@ class Count(Job):
         tallies.mined_at[groups] = start + span + 2 * span * np.arange(len(groups))
         tallies.layouts_at[component], tallies.fewest[component] = start, tally.fewest
         tallies.spans[component], tallies.used = span, start + len(values)
-
-    def _share_above(self, reserve: float) -> float:
-        remaining = self.context.budget.remaining()
-        return 1 - reserve / remaining if remaining > reserve else 0.0
 
     def _insist(self, status: int) -> None:
         if status == TOO_BIG:

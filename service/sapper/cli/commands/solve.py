@@ -10,7 +10,7 @@ from sapper.cli.terminal import note, say, width
 from sapper.cli.wording import describe_hint
 from sapper.errors import SapperError
 from sapper.schemas.common import Conflict
-from sapper.schemas.positions import Analysis, PositionRequest
+from sapper.schemas.positions import Analysis, ProbabilitiesRequest
 
 
 def solve(
@@ -20,6 +20,7 @@ def solve(
     flags: options.FlagsOption = None,
     topology: options.TopologyOption = None,
     engine: options.EngineOption = None,
+    method: options.MethodOption = None,
     time_limit: options.TimeLimitOption = None,
     url: options.UrlOption = None,
     as_json: options.JsonOption = False,
@@ -33,9 +34,10 @@ def solve(
             flags=flags,
             topology=topology,
             engine=engine,
+            method=method,
             time_limit=time_limit,
         )
-        request = PositionRequest.read(fields)
+        request = ProbabilitiesRequest.read(fields)
         rows = read_position(request.board).lines()
         try:
             reply = ask("analysis", request, Analysis, url)

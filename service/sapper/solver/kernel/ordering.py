@@ -12,6 +12,8 @@ from sapper.solver.kernel.workspace import Workspace
 
 _MOST_TRIES: Final = 2000
 _EFFORT_PER_STATE: Final = 2.0  # of searching, for each state that the best order so far predicts
+_TRIES_WHEN_HOPELESS: Final = 12
+_BEYOND_SEARCH: Final = 1e4  # times the states that fit: a gap that more tries will not close
 _LOGS: Final = np.log(np.arange(1, 65))
 
 
@@ -20,7 +22,7 @@ def improve_order(work: Workspace, component: int, effort: int) -> float:
     """Try greedy orders for as long as that may pay. Returns an upper bound on the sweep's states."""
     frontier, search = work.frontier, work.search
     first, end = frontier.starts[component], frontier.starts[component + 1]
-    search.dice.state = effort
+    search.dice.state = first + (search.predicted_states[component] > 0)
     best = search.predicted_states[component] or math.inf
     began = work.meter.left
     for attempt in range(_MOST_TRIES):
@@ -31,7 +33,9 @@ def improve_order(work: Workspace, component: int, effort: int) -> float:
             best = states
             for i in range(first, end):
                 frontier.order[i] = search.trial[i]
-        if began - work.meter.left > min(effort, _EFFORT_PER_STATE * best) or not spend(work.meter, 0):
+        hopeless = attempt >= _TRIES_WHEN_HOPELESS and best > _BEYOND_SEARCH * work.arena.states
+        spent = began - work.meter.left
+        if hopeless or spent > min(effort, _EFFORT_PER_STATE * best) or not spend(work.meter, 0):
             break
     search.predicted_states[component] = best
     return best

@@ -38,7 +38,7 @@ def draw_layouts(work: Workspace, seed: int, layouts: Layouts, columns: Table) -
             _choose_by_density(work, columns, i)
         else:
             _choose_by_total(work, columns, i)
-        _fill_free_cells(work, layouts, i, work.tree.mines_left - columns[i, work.tree.root])
+        _fill_free_cells(work, layouts[i], work.tree.mines_left - columns[i, work.tree.root])
     for component in range(work.frontier.component_count):
         status = draw_diagram(work, component)
         if status == DONE:
@@ -48,7 +48,7 @@ def draw_layouts(work: Workspace, seed: int, layouts: Layouts, columns: Table) -
         for i in range(len(layouts)):
             if not spend(work.meter, 30 * work.diagram.depth):
                 return TOO_SLOW
-            _walk(work, layouts, i, work.tallies.fewest[component] + columns[i, component])
+            _walk(work, layouts[i], work.tallies.fewest[component] + columns[i, component])
     return DONE
 
 
@@ -101,24 +101,24 @@ def _choose_by_total(work: Workspace, columns: Table, i: int) -> None:
 
 
 @kernel
-def _fill_free_cells(work: Workspace, layouts: Layouts, i: int, mines: int) -> None:
+def _fill_free_cells(work: Workspace, layout: Bytes, mines: int) -> None:
     question, cells_left = work.question, work.frontier.free_count
     for cell in range(question.cell_count):
-        layouts[i, cell] = work.residue.verdicts[cell]
+        layout[cell] = work.residue.verdicts[cell]
         if work.residue.verdicts[cell] == UNDECIDED and work.frontier.group_of[cell] == NONE:
             chance = question.density if question.total == NO_TOTAL else mines / cells_left
-            layouts[i, cell] = uniform(work.dice) < chance
-            mines -= layouts[i, cell]
+            layout[cell] = uniform(work.dice) < chance
+            mines -= layout[cell]
             cells_left -= 1
 
 
 @kernel
-def scatter(work: Workspace, layouts: Layouts, i: int, group: int, mines: int) -> None:
+def scatter(work: Workspace, layout: Bytes, group: int, mines: int) -> None:
     """Put a group's mines among its cells at random."""
     cell = work.frontier.leaders[group]
     for cells_left in range(work.frontier.sizes[group], 0, -1):
-        layouts[i, cell] = uniform(work.dice) * cells_left < mines
-        mines -= layouts[i, cell]
+        layout[cell] = uniform(work.dice) * cells_left < mines
+        mines -= layout[cell]
         cell = work.frontier.next_member[cell]
 
 
@@ -135,7 +135,7 @@ def completions(work: Workspace, state: int, mines: int) -> float:
 
 
 @kernel
-def _walk(work: Workspace, layouts: Layouts, i: int, mines: int) -> None:
+def _walk(work: Workspace, layout: Bytes, mines: int) -> None:
     diagram = work.diagram
     children = array_at(work.arena.children_at, CHILDREN_PER_STATE * work.arena.states, np.int32)
     state = 0
@@ -150,5 +150,5 @@ def _walk(work: Workspace, layouts: Layouts, i: int, mines: int) -> None:
             paths = CHOOSE[size, here] * completions(work, children[row + here], mines - here)
             if paths and ticket >= 0:
                 chosen, ticket = here, ticket - paths
-        scatter(work, layouts, i, diagram.groups[layer], chosen)
+        scatter(work, layout, diagram.groups[layer], chosen)
         state, mines = children[row + chosen], mines - chosen

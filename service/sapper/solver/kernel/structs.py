@@ -65,7 +65,9 @@ class Struct:
 
 
 def _scalar_field(name: str) -> property:
-    return property(lambda self: self._record[name].item(), lambda self, value: self._record[name].fill(value))
+    return property(
+        lambda self: self._record[name].item(), lambda self, value: self._record[name].fill(value)
+    )
 
 
 def _view_field(owner: type, name: str, struct: type[Struct] | None) -> "cached_property[Any]":

@@ -160,19 +160,23 @@ class Workspace(Struct):
     answer: Answer
 
 
+def attach_arena(work: Workspace, states: int) -> object:
+    """Give a workspace its arena: 68 bytes a state, once touched. Keep the result for as long as it is used."""
+    parts = (
+        reserve(np.int32, CHILDREN_PER_STATE * states),
+        reserve(np.int32, states),
+        reserve(np.int32, states + 1),
+        reserve(np.float64, VALUES_PER_STATE * states),
+    )
+    arena = work.arena
+    arena.states = states
+    arena.children_at, arena.fewest_at, arena.ends_at, arena.values_at = (part.ctypes.data for part in parts)
+    return parts
+
+
 class Memory:
-    """Owns a workspace and the arena that it points to: about 68 bytes a state, once touched."""
+    """A workspace with its arena."""
 
     def __init__(self, states: int) -> None:
         self.work = Workspace()
-        self._arrays = (
-            reserve(np.int32, CHILDREN_PER_STATE * states),
-            reserve(np.int32, states),
-            reserve(np.int32, states + 1),
-            reserve(np.float64, VALUES_PER_STATE * states),
-        )
-        arena = self.work.arena
-        arena.states = states
-        arena.children_at, arena.fewest_at, arena.ends_at, arena.values_at = (
-            part.ctypes.data for part in self._arrays
-        )
+        self._arena = attach_arena(self.work, states)

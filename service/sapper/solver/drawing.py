@@ -1,0 +1,57 @@
+"""Random layouts that fit."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from sapper.solver import quick
+from sapper.solver.chain import Walker
+from sapper.solver.kernel.meter import UNLIMITED
+from sapper.solver.kernel.workspace import DONE, TOO_SLOW, Workspace
+from sapper.solver.rules import UNDECIDED, Layout
+from sapper.solver.staged import Count
+
+
+def draw_exactly(count: Count, wanted: int, seed: int) -> list[Layout]:
+    """Each layout with its true chance, after an exact count. Empty if time ran out."""
+    layouts: list[Layout] = []
+
+    def stage(work: Workspace) -> int:
+        drawn = quick.draw(work, wanted, seed)
+        layouts.extend(() if drawn is None else drawn)
+        return DONE if layouts else TOO_SLOW
+
+    count.run(stage)
+    return layouts
+
+
+def draw_by_walking(count: Count, start: Layout, wanted: int, seed: int) -> list[Layout]:
+    """Layouts met on a random walk from one that fits: as many of those wanted as time allows."""
+    layouts: list[Layout] = []
+
+    def stage(work: Workspace) -> int:
+        layouts.extend(layout for _, layout in zip(range(wanted), _walk(count, start, seed), strict=False))
+        return DONE
+
+    count.context.budget.go_heavy()
+    count.run_within(stage, UNLIMITED)
+    return layouts or [start]
+
+
+def _walk(count: Count, start: Layout, seed: int) -> Iterator[Layout]:
+    puzzle, cells = count.puzzle, count.puzzle.rules.cell_count
+    grouped = count.work.frontier.group_of[:cells] >= 0
+    free = np.flatnonzero(~grouped & (count.work.residue.verdicts[:cells] == UNDECIDED))
+    walker = Walker(count.work, np.flatnonzero(grouped).astype(np.int32), puzzle.density, seed)
+    layout, scratch, rng = start.copy(), np.empty(cells), np.random.default_rng(seed)
+    while walker.step(layout, scratch):
+        layout[free] = False
+        if puzzle.total is None:
+            layout[free] = rng.random(len(free)) < puzzle.density
+            yield layout.copy()
+            continue
+        spare, chance = puzzle.total - int(layout.sum()), 1 / (1 + np.exp(-walker.log_odds))
+        walker.steer(spare - chance * len(free), chance * (1 - chance) * len(free))
+        if 0 <= spare <= len(free):
+            layout[rng.choice(free, spare, replace=False)] = True
+            yield layout.copy()

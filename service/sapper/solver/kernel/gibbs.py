@@ -1,0 +1,198 @@
+"""Block Gibbs sampling: redraw a layout one window at a time, each exactly, given the rest.
+
+There is no total here. Each mine multiplies a layout's weight by the same odds, which the caller
+tunes until the total comes out right on average.
+"""
+
+from typing import Final
+
+import numpy as np
+
+from sapper.solver.kernel.compiling import entry, kernel
+from sapper.solver.kernel.counting import draw_diagram, prepare
+from sapper.solver.kernel.diagram import child_row
+from sapper.solver.kernel.dice import below, uniform
+from sapper.solver.kernel.machine import array_at
+from sapper.solver.kernel.meter import spend
+from sapper.solver.kernel.sampling import scatter
+from sapper.solver.kernel.structs import Bytes, Floats, Ints, Struct, array
+from sapper.solver.kernel.tallying import CHOOSE
+from sapper.solver.kernel.workspace import (
+    CHILDREN_PER_STATE,
+    DONE,
+    MAX_CELLS,
+    MAX_GROUP,
+    MAX_RULES,
+    NONE,
+    VALUES_PER_STATE,
+    Workspace,
+)
+
+_MOST_EFFORT_PER_CELL: Final = 30_000  # a window that costs more is left as it is
+_FLOOR: Final = 1e-200  # keeps a live state's weight above zero
+_WAITING: Final = -1
+_OUTSIDE: Final = -2
+
+
+class Window(Struct):
+    """The cells being redrawn, as a question of their own."""
+
+    work: Workspace
+    size: int
+    cells: Ints = array(MAX_CELLS)
+    index_of: Ints = array(MAX_CELLS)  # a cell's place in `cells`, or _WAITING for its turn, or _OUTSIDE
+    rule_seen: Ints = array(MAX_RULES)
+    drawn: Bytes = array(MAX_CELLS)
+    chances: Floats = array(MAX_CELLS)
+    weights: Floats = array(MAX_GROUP)
+
+
+@entry
+def redraw(
+    work: Workspace, window: Window, cells: Ints, layout: Bytes, odds: float, size: int, chances: Floats
+) -> tuple[bool, float]:
+    """Cut `cells` into random windows of up to `size`, and redraw each once.
+
+    Writes each cell's chance given the cells outside its window, so the chances around every clue
+    add up to it. Returns whether it finished, and a sample of the variance of the mines drawn.
+    """
+    for cell in range(work.question.cell_count):
+        window.index_of[cell] = _OUTSIDE
+    for rule in range(work.question.rule_count):
+        window.rule_seen[rule] = NONE
+    for cell in cells:
+        window.index_of[cell] = _WAITING
+    variance = 0.0
+    for turn in range(len(cells)):
+        pick = turn + below(work.dice, len(cells) - turn)
+        cells[turn], cells[pick] = cells[pick], cells[turn]
+        if window.index_of[cells[turn]] != _WAITING:
+            continue
+        _grow(work, window, cells[turn], size)
+        _pose(work, window, layout, turn)
+        allowance = window.work.meter.left = _MOST_EFFORT_PER_CELL * window.size
+        solved = _solve(window, odds)
+        surprise = 0.0
+        for i in range(window.size):
+            cell = window.cells[i]
+            window.index_of[cell] = _OUTSIDE
+            if solved:
+                layout[cell] = window.drawn[i]
+            chances[cell] = window.chances[i] if solved else layout[cell]
+            surprise += layout[cell] - chances[cell]
+        variance += surprise * surprise
+        if not spend(work.meter, allowance - window.work.meter.left):
+            return False, variance
+    return True, variance
+
+
+@kernel
+def _grow(work: Workspace, window: Window, seed: int, size: int) -> None:
+    question, residue = work.question, work.residue
+    window.cells[0], window.index_of[seed], window.size = seed, 0, 1
+    head = 0
+    while head < window.size < size:
+        cell = window.cells[head]
+        head += 1
+        for link in range(residue.starts[cell], residue.starts[cell + 1]):
+            rule = residue.rules[link]
+            for other in question.cells[question.starts[rule] : question.starts[rule + 1]]:
+                if window.index_of[other] == _WAITING:
+                    window.cells[window.size], window.index_of[other] = other, window.size
+                    window.size += 1
+
+
+@kernel
+def _pose(work: Workspace, window: Window, layout: Bytes, stamp: int) -> None:
+    """Each rule's cells inside the window must keep the mines that they have."""
+    question, residue, posed = work.question, work.residue, window.work.question
+    rules = links = 0
+    for cell in window.cells[: window.size]:
+        for rule in residue.rules[residue.starts[cell] : residue.starts[cell + 1]]:
+            if window.rule_seen[rule] == stamp:
+                continue
+            window.rule_seen[rule], posed.needs[rules] = stamp, 0
+            for other in question.cells[question.starts[rule] : question.starts[rule + 1]]:
+                if window.index_of[other] >= 0:
+                    posed.cells[links] = window.index_of[other]
+                    posed.needs[rules] += layout[other]
+                    links += 1
+            rules += 1
+            posed.starts[rules] = links
+    posed.cell_count, posed.rule_count = window.size, rules
+
+
+@kernel
+def _solve(window: Window, odds: float) -> bool:
+    work = window.work
+    if prepare(work) != DONE:
+        return False
+    for cell in range(window.size):
+        window.chances[cell] = window.drawn[cell] = work.residue.verdicts[cell]
+    for component in range(work.frontier.component_count):
+        if draw_diagram(work, component) != DONE:
+            return False
+        _weigh_completions(window, odds)
+        _flow_forward(window, odds)
+        spend(work.meter, 15 * work.diagram.first_state[work.diagram.depth])
+    return True
+
+
+@kernel
+def _weigh_choices(window: Window, size: int, odds: float) -> None:
+    power = min(1.0, odds**-size)  # so that no weight is far above 1
+    for mines in range(size + 1):
+        window.weights[mines] = max(CHOOSE[size, mines] * power, 1e-100)
+        power *= odds
+
+
+@kernel
+def _weigh_completions(window: Window, odds: float) -> None:
+    """Give each state the weight of its paths to the end, relative to its layer's heaviest."""
+    diagram, arena = window.work.diagram, window.work.arena
+    children = array_at(arena.children_at, CHILDREN_PER_STATE * arena.states, np.int32)
+    onward = array_at(arena.values_at, arena.states + 1, np.float64)
+    onward[diagram.first_state[diagram.depth]], onward[NONE] = 1.0, 0.0
+    for layer in range(diagram.depth - 1, -1, -1):
+        size, heaviest = window.work.frontier.sizes[diagram.groups[layer]], 0.0
+        _weigh_choices(window, size, odds)
+        for state in range(diagram.first_state[layer], diagram.first_state[layer + 1]):
+            row, weight = child_row(diagram, layer, state, size), 0.0
+            for mines in range(size + 1):
+                weight += window.weights[mines] * onward[children[row + mines]]
+            onward[state], heaviest = weight, max(heaviest, weight)
+        for state in range(diagram.first_state[layer], diagram.first_state[layer + 1]):
+            onward[state] = max(onward[state] / heaviest, _FLOOR) if onward[state] else 0.0
+
+
+@kernel
+def _flow_forward(window: Window, odds: float) -> None:
+    """Pour a unit of probability through the diagram, and follow one drop of it."""
+    work, diagram, arena = window.work, window.work.diagram, window.work.arena
+    children = array_at(arena.children_at, CHILDREN_PER_STATE * arena.states, np.int32)
+    values = array_at(arena.values_at, VALUES_PER_STATE * arena.states, np.float64)
+    onward, flow = values[: arena.states + 1], values[arena.states + 1 :]
+    for state in range(diagram.first_state[diagram.depth] + 1):
+        flow[state] = state == 0
+    drop = 0
+    for layer in range(diagram.depth):
+        group = diagram.groups[layer]
+        size, expected, ticket, chosen = work.frontier.sizes[group], 0.0, uniform(work.dice), 0
+        _weigh_choices(window, size, odds)
+        for state in range(diagram.first_state[layer], diagram.first_state[layer + 1]):
+            row, whole = child_row(diagram, layer, state, size), 0.0
+            for mines in range(size + 1):
+                whole += window.weights[mines] * onward[children[row + mines]]
+            for mines in range(size + 1):
+                if onward[children[row + mines]]:
+                    share = window.weights[mines] * onward[children[row + mines]] / whole
+                    flow[children[row + mines]] += flow[state] * share
+                    expected += flow[state] * share * mines
+                    if state == drop and ticket >= 0:
+                        chosen, ticket = mines, ticket - share
+        drop = children[child_row(diagram, layer, drop, size) + chosen]
+        scatter(work, window.drawn, group, chosen)
+        cell = work.frontier.leaders[group]
+        for _ in range(size):
+            window.chances[cell] = expected / size
+            cell = work.frontier.next_member[cell]
