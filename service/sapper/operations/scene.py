@@ -1,6 +1,7 @@
 """A requested position as the solver's puzzle, and the way back from numbered cells to the board."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import Any, Final, Self
 
 import numpy as np
@@ -81,7 +82,7 @@ class Scene:
 
     def at(self, places: Iterable[int]) -> list[Cell]:
         cols = self.position.cols
-        return [Cell(row=place // cols, col=place % cols) for place in places]
+        return [_cell(place // cols, place % cols) for place in places]
 
     def cells(self, chosen: Mask | list[int]) -> list[Cell]:
         return self.at(self.cell_places[chosen].tolist())
@@ -113,6 +114,12 @@ class Scene:
         return ImpossiblePosition(
             f"no layout satisfies {' and '.join(facts)}", conflict=conflict.model_dump()
         )
+
+
+@cache
+def _cell(row: int, col: int) -> Cell:
+    """Shared, since making a large board's cells takes longer than solving it."""
+    return Cell(row=row, col=col)
 
 
 def report(context: Context) -> SolverReport:
