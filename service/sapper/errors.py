@@ -43,6 +43,12 @@ class BodyTooLarge(InvalidInput):
     status = 413
 
 
+class UploadStalled(InvalidInput):
+    type = "upload-stalled"
+    title = "The body did not arrive in time"
+    status = 408
+
+
 class ImpossiblePosition(SapperError, ValueError):
     """No layout fits. The `conflict` member names clues that cannot hold together."""
 
