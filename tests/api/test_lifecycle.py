@@ -23,7 +23,6 @@ def test_an_early_solve_waits_and_its_time_starts_at_readiness(tmp_path, backgro
         not_ready = server.client.get("/readyz")
         assert (not_ready.status_code, not_ready.json()["type"]) == (503, "unavailable")
         assert not early.done()
-        assert "Warming up" in server.log()
         gate.touch()
         assert early.result().json()["remaining"] > 0
         assert server.client.get("/readyz").status_code == 200

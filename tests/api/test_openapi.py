@@ -2,6 +2,7 @@ import re
 import subprocess
 import sys
 
+from sapper.api.examples import REPLY_EXAMPLES, REQUEST_EXAMPLES
 from sapper.api.spec import render_spec
 from sapper.operations.table import OPERATIONS
 from tests.server import ROOT
@@ -27,6 +28,20 @@ def test_the_examples_are_answered(server):
         for example in content.get("examples", {}).values()
     ]
     assert set(statuses) == {200}
+
+
+def without_what_varies(reply):
+    if not isinstance(reply, dict):
+        return reply
+    return {
+        key: without_what_varies(value) for key, value in reply.items() if key not in ("elapsed_ms", "seed")
+    }
+
+
+def test_the_example_replies_are_true(server):
+    for name, example in REPLY_EXAMPLES.items():
+        reply = server.post(name, **REQUEST_EXAMPLES["one-layout"]).json()
+        assert without_what_varies(reply) == without_what_varies(example)
 
 
 def test_the_docs_page_needs_only_this_server(server):

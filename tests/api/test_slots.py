@@ -17,3 +17,13 @@ def test_a_stopped_budget_gives_up_its_place_at_once():
     assert time.monotonic() < waiter.deadline
     with pytest.raises(Overloaded, match="whole time limit"):  # not "too many": the place was free
         latecomer.go_heavy()
+
+
+def test_a_step_may_wait_past_its_own_share_of_the_time():
+    slots = HeavySlots(1, 1)
+    first, second = (SlotBudget(30, time.monotonic(), slots) for _ in range(2))
+    first.go_heavy()
+    threading.Timer(0.2, slots.release, [first]).start()
+    with second.portion(0.005):
+        second.go_heavy()
+        assert 0 < second.remaining() < 0.15

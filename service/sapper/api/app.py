@@ -1,22 +1,26 @@
 """The FastAPI application: a route for each operation, and the health checks."""
 
+import sys
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from importlib.metadata import version
-from typing import Any, Literal
+from typing import Any, Final, Literal
 
 from fastapi import FastAPI, Request, Response
 from fastapi_offline import FastAPIOffline
 from pydantic import BaseModel
 
 from sapper.api.lifecycle import Lifecycle
-from sapper.api.openapi import describe_problem, describe_route, referenced_schemas
+from sapper.api.openapi import add_reply_examples, describe_problem, describe_route, referenced_schemas
 from sapper.api.problems import EXCEPTION_HANDLERS
 from sapper.api.runner import Runner
 from sapper.api.settings import read_settings
 from sapper.operations.table import OPERATIONS, Operation
 from sapper.operations.warmup import warm_up
 from sapper.store.cache import open_cache
+
+# The event loop waits this long for the GIL after each system call while a solve runs Python. Default: 5 ms.
+_SWITCH_INTERVAL: Final = 0.0005
 
 
 class Health(BaseModel):
@@ -40,7 +44,7 @@ def create_app() -> FastAPI:
     app.get("/readyz", operation_id="readyz", tags=["Health"], responses={503: describe_problem(503)})(
         readiness
     )
-    _add_schemas(app)
+    _complete_spec(app)
     return app
 
 
@@ -66,6 +70,7 @@ def _endpoint(operation: Operation) -> Callable[[Request], Awaitable[Response]]:
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     settings = read_settings()
+    sys.setswitchinterval(_SWITCH_INTERVAL)
     lifecycle = app.state.lifecycle = Lifecycle()
     runner = app.state.runner = Runner(settings, open_cache(settings.redis_url), lifecycle)
     lifecycle.start(warm_up)
@@ -76,11 +81,12 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
         runner.close()
 
 
-def _add_schemas(app: FastAPI) -> None:
+def _complete_spec(app: FastAPI) -> None:
     generate = app.openapi
 
     def openapi() -> dict[str, Any]:
         spec = generate()
+        add_reply_examples(spec["paths"])
         schemas = referenced_schemas(OPERATIONS.values()) | spec["components"]["schemas"]
         return spec | {"components": spec["components"] | {"schemas": dict(sorted(schemas.items()))}}
 

@@ -1,6 +1,7 @@
 """A server's life: warming up, ready, stopping."""
 
 import asyncio
+import gc
 import logging
 import os
 import signal
@@ -63,13 +64,13 @@ class Lifecycle:
         signal.signal(number, handler)
 
     def _warm_up(self, warm_up: Callable[[], None]) -> None:
-        logger.info("Warming up: compiling or loading the kernel")
         started = time.monotonic()
         try:
             warm_up()
         except Exception:
             logger.critical("The warm-up failed, so this server cannot solve", exc_info=True)
             os._exit(STARTUP_FAILURE)  # with this status, uvicorn does not restart a worker
+        gc.freeze()  # a full collection stops every thread, so spare it the libraries' objects
         with suppress(RuntimeError):  # the loop has closed
             self._loop.call_soon_threadsafe(self._warm.set_result, None)
             logger.info("Ready after %.1f s", time.monotonic() - started)

@@ -8,20 +8,16 @@ from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
 from sapper import errors
+from sapper.api.examples import REPLY_EXAMPLES, REQUEST_EXAMPLES
 from sapper.api.problems import PROBLEM_JSON
 from sapper.operations.table import Operation
 from sapper.schemas.common import Problem
 
 _SCHEMA_REF: Final = "#/components/schemas/{model}"
 
-_REQUEST_EXAMPLES: Final[dict[str, dict[str, Any]]] = {
-    "one-layout": {"board": ["0000", "0000", "1211", "...."], "mines": 2},
-    "six-layouts": {"board": ["*.*2", "4...", "*.*2"], "mines": 7},
-    "matrix": {"board": [[1, None], [None, None]], "density": 0.15},
-}
-
 _PROBLEM_EXAMPLES: Final = (
     errors.MalformedJson("Invalid JSON: EOF while parsing a value at line 1 column 0"),
+    errors.UploadStalled("the body was still incomplete after 30 s"),
     errors.BodyTooLarge("the body is larger than the limit of 8 MiB"),
     errors.InvalidInput("board row 1 has 3 cells, but row 0 has 4"),
     errors.BoardTooLarge("board has 300 rows; the limit is 256"),
@@ -39,7 +35,7 @@ def describe_route(name: str, operation: Operation) -> dict[str, Any]:
     """Keywords for `add_api_route`."""
     summary, _, rest = (inspect.getdoc(operation.run) or name).partition("\n\n")
     examples = {
-        label: {"value": fields} for label, fields in _REQUEST_EXAMPLES.items() if _takes(operation, fields)
+        label: {"value": fields} for label, fields in REQUEST_EXAMPLES.items() if _takes(operation, fields)
     }
     body = {"schema": {"$ref": _SCHEMA_REF.format(model=operation.request.__name__)}}
     content = {"application/json": body | ({"examples": examples} if examples else {})}
@@ -50,7 +46,7 @@ def describe_route(name: str, operation: Operation) -> dict[str, Any]:
         "tags": ["Solving"],
         "response_model": operation.reply,
         "response_description": "The answer",
-        "responses": {status: describe_problem(status) for status in (400, 413, 422, 503)},
+        "responses": {status: describe_problem(status) for status in (400, 408, 413, 422, 503)},
         "openapi_extra": {"requestBody": {"required": True, "content": content}},
     }
 
@@ -68,6 +64,13 @@ def describe_problem(status: int) -> dict[str, Any]:
     if status == errors.Overloaded.status:
         response["headers"] = {"Retry-After": {"description": "Seconds.", "schema": {"type": "integer"}}}
     return response
+
+
+def add_reply_examples(paths: dict[str, Any]) -> None:
+    """Add them to a finished document, since FastAPI would drop their nulls."""
+    for name, reply in REPLY_EXAMPLES.items():
+        content = paths[f"/v1/{name}"]["post"]["responses"]["200"]["content"]
+        content["application/json"]["examples"] = {"one-layout": {"value": reply}}
 
 
 def referenced_schemas(operations: Iterable[Operation]) -> dict[str, Any]:

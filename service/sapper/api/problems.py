@@ -12,6 +12,8 @@ from sapper.errors import SapperError
 
 PROBLEM_JSON: Final = "application/problem+json"
 
+_HEADERS: Final = {408: {"Connection": "close"}, 503: {"Retry-After": "1"}}
+
 _ROUTING_DETAILS: Final = {
     404: "no such route; /docs lists them",
     405: "this route does not take that method; see the Allow header",
@@ -19,8 +21,7 @@ _ROUTING_DETAILS: Final = {
 
 
 def problem_response(error: SapperError) -> Response:
-    busy = error.status == HTTPStatus.SERVICE_UNAVAILABLE
-    return _respond(error.document(), {"Retry-After": "1"} if busy else None)
+    return _respond(error.document(), _HEADERS.get(error.status))
 
 
 def _respond(document: dict[str, Any], headers: Mapping[str, str] | None) -> Response:

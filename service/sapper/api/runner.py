@@ -29,6 +29,7 @@ class Runner:
         self._cache = cache
         self._lifecycle = lifecycle
         self._ready_wait = settings.ready_wait
+        self._upload_wait = settings.upload_wait
         self._slots = HeavySlots(settings.heavy_slots, settings.heavy_queue)
         # Heavy requests hold a thread while they run or wait, so `light_threads` are always left over.
         threads = settings.heavy_slots + settings.heavy_queue + settings.light_threads
@@ -36,7 +37,7 @@ class Runner:
 
     async def answer(self, operation: Operation, http: fastapi.Request) -> Response:
         started = time.monotonic()
-        body = await read_body(http)
+        body = await read_body(http, self._upload_wait)
         small = len(body) <= SMALL_BODY
         request = operation.request.read_json(body) if small else await self._parse_in_thread(operation, body)
         if not self._lifecycle.ready:
@@ -85,8 +86,9 @@ class Runner:
         disconnect = asyncio.ensure_future(receive())  # after the body, the only message left to come
         endings = (running, disconnect, self._lifecycle.stopping)
         try:
-            left = budget.seconds - budget.elapsed()  # `remaining` may be that of one step of the work
-            await asyncio.wait(endings, timeout=max(0, left), return_when=asyncio.FIRST_COMPLETED)
+            await asyncio.wait(
+                endings, timeout=budget.remaining_in_all(), return_when=asyncio.FIRST_COMPLETED
+            )
             if running.done():
                 return running.result()
             budget.stop()

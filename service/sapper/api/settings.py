@@ -16,6 +16,7 @@ class Settings(BaseSettings):
     light_threads: int = Field(default=4, ge=1, le=256)
     thread_queue: int = Field(default=64, ge=0)
     ready_wait: float = Field(default=300, ge=0, le=3600)
+    upload_wait: float = Field(default=30, gt=0, le=3600)
     access_log: bool = False
 
     @field_validator("redis_url")

@@ -23,10 +23,10 @@ class HeavySlots:
                     raise Overloaded("too many hard positions are being solved or waiting")
                 self._line.append(budget)
             while self._line.index(budget) >= self._slots:
-                if not budget.remaining():
+                if not budget.remaining_in_all():
                     self.release(budget)
                     raise Overloaded("other hard positions took up the whole time limit")
-                self._changed.wait(budget.remaining())
+                self._changed.wait(budget.remaining_in_all())
 
     def release(self, budget: Budget) -> None:
         with self._changed:
@@ -47,4 +47,7 @@ class SlotBudget(Budget):
         self._slots = slots
 
     def go_heavy(self) -> None:
+        step, whole = self.remaining(), self.remaining_in_all()
         self._slots.take(self)
+        if whole:  # the wait is charged to every step alike, not only to this one
+            self.deadline += (whole - self.remaining_in_all()) * max(0, 1 - step / whole)

@@ -34,6 +34,10 @@ class Budget:
     def remaining(self) -> float:
         return 0.0 if self.stopped else max(0.0, self.deadline - time.monotonic())
 
+    def remaining_in_all(self) -> float:
+        """The time left to the whole request, where `remaining` may be that of one step."""
+        return 0.0 if self.stopped else max(0.0, self.seconds - self.elapsed())
+
     def check(self) -> None:
         if not self.remaining():
             raise self.exhausted()

@@ -1,0 +1,45 @@
+"""Examples for the OpenAPI document. A test holds the replies to what the server says."""
+
+from typing import Any, Final
+
+REQUEST_EXAMPLES: Final[dict[str, dict[str, Any]]] = {
+    "one-layout": {"board": ["0000", "0000", "1211", "...."], "mines": 2},
+    "six-layouts": {"board": ["*.*2", "4...", "*.*2"], "mines": 7},
+    "matrix": {"board": [[1, None], [None, None]], "density": 0.15},
+}
+
+_SAFE: Final = [{"row": 3, "col": 1}, {"row": 3, "col": 3}]
+_MINED: Final = [{"row": 3, "col": 0}, {"row": 3, "col": 2}]
+_FOOTER: Final = {
+    "warnings": [],
+    "solver": {"engines": ["kernel"], "components": 0, "cache_hits": 0, "elapsed_ms": 0.1},
+}
+_DEDUCTIONS: Final = {"safe": _SAFE, "mined": _MINED, "wrong_flags": [], "complete": True, **_FOOTER}
+_PROBABILITIES: Final = {
+    "probabilities": [[None] * 4] * 3 + [[1, 0, 1, 0]],
+    "exact": True,
+    "margin": 0,
+    "layout_count": 1,
+    "log10_layouts": 0,
+    **_FOOTER,
+}
+_HINT: Final = {
+    "kind": "safe",
+    "move": _SAFE[0],
+    "mine_probability": 0,
+    "safe": _SAFE,
+    "reason": "(3,1) is safe: no layout that fits has a mine there.",
+    "complete": True,
+    "exact": True,
+    **_FOOTER,
+}
+
+# Each route's reply to the request "one-layout".
+REPLY_EXAMPLES: Final[dict[str, dict[str, Any]]] = {
+    "deductions": _DEDUCTIONS,
+    "probabilities": _PROBABILITIES,
+    "consistency": {"consistent": True, "unique": True, "witness": _MINED, "conflict": None, **_FOOTER},
+    "hint": _HINT,
+    "analysis": {"deductions": _DEDUCTIONS, "probabilities": _PROBABILITIES, "hint": _HINT, **_FOOTER},
+    "samples": {"layouts": [["....", "....", "....", "*.*."]], "uniform": True, "seed": 7, **_FOOTER},
+}
