@@ -17,6 +17,7 @@ from benchmarks.boards import lattice, scattered
 from benchmarks.scaling import half_played
 from benchmarks.speed import as_toollib
 from sapper.errors import OutOfTime
+from sapper.operations.warmup import warm_up
 
 PEER_SECONDS = 6
 PEER_BYTES = 3 * 2**30
@@ -65,7 +66,7 @@ def main() -> None:
     if len(sys.argv) > 1:
         lines = map(json.loads, Path(sys.argv[1]).read_text().splitlines())
         cases = ((case["name"], case["board"], case["mines"]) for case in lines)
-    sapper.probabilities(["1.", ".."], 1)  # loads the kernel
+    warm_up()
     print("| Board | sapper, s | ms_toollib, s | Ratio |\n|---|---|---|---|")
     for name, board, mines in cases:
         started = time.perf_counter()
