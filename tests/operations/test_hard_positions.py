@@ -93,14 +93,14 @@ def test_components_that_fit_are_counted_beside_one_that_does_not(monkeypatch):
 
 
 @pytest.mark.parametrize("staged", [False, True])
-@pytest.mark.parametrize("mines", [5, None])
+@pytest.mark.parametrize("mines", [6, None])
 def test_samples_are_uniform(mines, staged, monkeypatch):
     if staged:
         monkeypatch.setattr(quick, "QUICK_EFFORT", 0)
     rows, draws = [".1.1.-.2.-..", "-----.-.---*"], 4000
-    options = {"density": 0.25} if mines is None else {"mines": mines + 2}
+    options = {"density": 0.25} if mines is None else {"mines": mines}
     odds = Fraction(1, 3) if mines is None else 1
-    weights = {layout: odds ** len(layout) for layout in brute.layouts(rows, options.get("mines"))}
+    weights = {layout: odds ** len(layout) for layout in brute.layouts(rows, mines)}
     reply = sapper.samples(rows, count=draws, seed=1, **options)
     seen = Counter(map(mines_of, reply.layouts))
     assert reply.uniform

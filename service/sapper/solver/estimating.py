@@ -27,7 +27,7 @@ _SHORT_RUN: Final = 1.0
 
 
 def estimate(count: Count, starts: list[Layout], verdicts: Verdicts) -> Odds | None:
-    """Sample the components that `count` has not counted, from layouts that fit. None if time was too short."""
+    """Sample the components that `count` has not counted, from layouts that fit. None if cut short."""
     run = _Run(count, starts, verdicts)
     count.context.budget.go_heavy()
     count.run_within(run.sample, UNLIMITED)

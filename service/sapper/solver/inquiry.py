@@ -44,7 +44,7 @@ class Inquiry:
         self.unconfirmed = False  # time ran out before any layout was found
 
     def odds(self, *, exact: bool = False) -> Odds:
-        """Exact if they can be. If not, they are estimated around what can be proved, or OutOfTime is raised."""
+        """Exact if they can be. If not they are estimated, or with `exact`, OutOfTime is raised."""
         self._odds = self._odds or (
             self._count_exactly() if exact else self._try_counting() or self._estimate()
         )

@@ -161,7 +161,7 @@ class Workspace(Struct):
 
 
 def attach_arena(work: Workspace, states: int) -> object:
-    """Give a workspace its arena: 68 bytes a state, once touched. Keep the result for as long as it is used."""
+    """Give a workspace its arena: 68 bytes a state, once touched. It lasts as long as the result."""
     parts = (
         reserve(np.int32, CHILDREN_PER_STATE * states),
         reserve(np.int32, states),
