@@ -8,7 +8,7 @@ import numpy as np
 from sapper.solver import quick
 from sapper.solver.budget import Budget
 from sapper.solver.chain import Walker
-from sapper.solver.kernel import counting
+from sapper.solver.kernel import weighing
 from sapper.solver.kernel.meter import UNLIMITED
 from sapper.solver.kernel.workspace import DONE, NO_TOTAL, Workspace
 from sapper.solver.rules import UNDECIDED, Floats, Layout, Odds, Puzzle, Verdicts
@@ -100,7 +100,7 @@ class _Run:
         work.question.total = NO_TOTAL
         if self.puzzle.total is not None:
             work.question.density = 1 / (1 + math.exp(-self.walker.log_odds - nudge))
-        counting.finish(work)
+        weighing.weigh(work)
         return quick.read_chances(work)
 
     def _spread(self) -> float:

@@ -8,7 +8,7 @@ from sapper.errors import OutOfTime
 from sapper.solver import quick
 from sapper.solver.context import Context
 from sapper.solver.job import Job
-from sapper.solver.kernel import counting
+from sapper.solver.kernel import counting, weighing
 from sapper.solver.kernel.meter import UNLIMITED
 from sapper.solver.kernel.workspace import DONE, IMPOSSIBLE, NO_TOTAL, TALLY_SPACE, TOO_BIG, Workspace
 from sapper.solver.recall import recall_tally
@@ -38,7 +38,7 @@ class Count(Job):
                 failure = error.detail
         if failure:
             raise OutOfTime(failure)
-        self._insist(self.run(counting.finish))
+        self._insist(self.run(weighing.weigh))
         return quick.read_odds(self.work, self.puzzle, self.context)
 
     def uncounted_cells(self) -> Ints:
@@ -52,7 +52,7 @@ class Count(Job):
     def proved_so_far(self) -> Verdicts:
         """What settling and the counted components prove without the total."""
         self.work.question.total = NO_TOTAL
-        counting.finish(self.work)
+        weighing.weigh(self.work)
         verdicts = verdicts_of(quick.read_chances(self.work))
         verdicts[self.uncounted_cells()] = UNDECIDED
         return verdicts

@@ -1,5 +1,6 @@
 """Compile annotated Python with Numba, and keep the result on disk."""
 
+import copy
 import hashlib
 import inspect
 import logging
@@ -12,7 +13,9 @@ from pathlib import Path
 from typing import Annotated, Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
 import numba
+from llvmlite.binding import add_symbol
 from numba import types
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 from numba.extending import lower_cast
 
@@ -32,7 +35,7 @@ _PLAIN_TYPES = {
 # With no runtime there is no allocation and no reference counting; memory comes from a workspace.
 _OPTIONS = {"nopython": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
-_entries: list["_Compiled"] = []
+_entries: list["_Entry"] = []
 
 
 def kernel(function: Function) -> Function:
@@ -41,8 +44,11 @@ def kernel(function: Function) -> Function:
 
 
 def entry(function: Function) -> Function:
-    """Compile a function that Python calls too. It releases the GIL, and is cached on disk."""
-    compiled = _Compiled(function, targetoptions=_OPTIONS | {"nogil": True})
+    """Compile a function that Python calls too. It releases the GIL, and is cached on disk.
+
+    Compiled code may call an entry that is defined before it.
+    """
+    compiled = _Entry(function, targetoptions=_OPTIONS | {"nogil": True})
     if folder := _cache_folder(Path(inspect.getfile(function))):
         default, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
         compiled.enable_caching()
@@ -53,13 +59,8 @@ def entry(function: Function) -> Function:
 
 def compile_entries() -> None:
     """Compile or load every entry imported so far, so that no time limit pays for it."""
-    waiting = [compiled for compiled in _entries if not compiled.overloads]
-    if not all(compiled.is_on_disk() for compiled in waiting):
-        logging.getLogger("sapper").info(
-            "Compiling the kernel. This happens once, and takes a minute or two."
-        )
-    for compiled in waiting:
-        compiled.compile_once()
+    if _entries:
+        _entries[-1].compile_once()
 
 
 class _Compiled(CPUDispatcher):  # type: ignore[misc]
@@ -71,10 +72,6 @@ class _Compiled(CPUDispatcher):  # type: ignore[misc]
             self.compile(result(*arguments))
             self.disable_compile()
 
-    def is_on_disk(self) -> bool:
-        folder = self.stats.cache_path
-        return bool(folder) and any(Path(folder).glob(f"*.{self.py_func.__name__}-*.nbi"))
-
     def get_call_template(self, args: Any, kws: Any) -> Any:
         self.compile_once()
         return super().get_call_template(args, kws)
@@ -82,6 +79,45 @@ class _Compiled(CPUDispatcher):  # type: ignore[misc]
     def _compile_for_args(self, *args: Any, **kws: Any) -> Any:
         self.compile_once()
         return self
+
+
+class _Entry(_Compiled):
+    """Callers reach an entry by its address. Numba would copy its code into each, and optimise it again."""
+
+    ready = False
+
+    def compile_once(self) -> None:
+        if self.ready:
+            return
+        with global_compiler_lock:
+            waiting = [other for other in _entries[: _entries.index(self) + 1] if not other.ready]
+            if any(other.is_compiling for other in waiting):
+                raise RuntimeError(f"define {self.py_func.__name__} before the entry that calls it")
+            if not all(other.is_on_disk() for other in waiting):
+                _announce_compiling()
+            for other in waiting:
+                _Compiled.compile_once(other)
+                other.publish()
+
+    def is_on_disk(self) -> bool:
+        folder = self.stats.cache_path
+        return bool(folder) and any(Path(folder).glob(f"*.{self.py_func.__name__}-*.nbi"))
+
+    def publish(self) -> None:
+        (result,) = self.overloads.values()
+        description = copy.copy(result.fndesc)
+        description.mangled_name = f"{self.py_func.__module__}.{self.py_func.__name__}"
+        add_symbol(
+            description.mangled_name, result.library.get_pointer_to_function(result.fndesc.mangled_name)
+        )
+        self.targetctx.remove_user_function(result.entry_point)
+        self.targetctx.insert_user_function(result.entry_point, description)
+        self.ready = True
+
+
+@cache
+def _announce_compiling() -> None:
+    logging.getLogger("sapper").info("Compiling the kernel. This happens once, and takes about a minute.")
 
 
 def _numba_type(hint: Any) -> Any:

@@ -27,7 +27,7 @@ def prepare(work: Workspace) -> int:
     return status
 
 
-@kernel
+@entry
 def draw_diagram(work: Workspace, component: int) -> int:
     """Build a component's diagram, in as good an order as its size deserves."""
     groups = work.frontier.starts[component + 1] - work.frontier.starts[component]
@@ -69,15 +69,10 @@ def tally_components(work: Workspace, first: int, end: int, effort_each: int) ->
 
 
 @entry
-def finish(work: Workspace) -> int:
-    return weigh(work)
-
-
-@entry
 def count(work: Workspace, effort: int) -> int:
     """Answer the workspace's question in one go, within `effort`."""
     work.meter.left = effort
     status = prepare(work)
     if status == DONE:
         status = tally_components(work, 0, work.frontier.component_count, effort)
-    return finish(work) if status == DONE else status
+    return weigh(work) if status == DONE else status

@@ -8,7 +8,7 @@ from typing import Final
 
 import numpy as np
 
-from sapper.solver.kernel.compiling import kernel
+from sapper.solver.kernel.compiling import entry, kernel
 from sapper.solver.kernel.machine import array_at
 from sapper.solver.kernel.meter import spend
 from sapper.solver.kernel.structs import Longs
@@ -30,7 +30,7 @@ _HASH: Final = 0x2545F4914F6CDD1D
 EFFORT_PER_STATE: Final = 30
 
 
-@kernel
+@entry
 def build_diagram(work: Workspace, component: int) -> int:
     """Afterwards `children[child_row(...) + j]` is a state's successor when its group takes j mines."""
     diagram, frontier = work.diagram, work.frontier

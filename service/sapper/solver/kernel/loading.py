@@ -19,7 +19,7 @@ def load_rules(
     work: Workspace, cell_count: int, starts: Ints, cells: Ints, needs: Ints, total: int, density: float
 ) -> None:
     question = work.question
-    question.cell_count, question.rule_count = cell_count, len(needs)
+    question.cell_count, question.spare_count, question.rule_count = cell_count, 0, len(needs)
     question.total, question.density = total, density
     for rule in range(len(needs)):
         question.starts[rule + 1], question.needs[rule] = starts[rule + 1], needs[rule]
@@ -58,7 +58,7 @@ def load_position(
             continue
         origins[rules], question.starts[rules + 1] = place, links
         rules += (links > question.starts[rules]) | (code > 0)  # a 0 with nothing around it says nothing
-    question.cell_count, question.rule_count = cells, rules
+    question.cell_count, question.spare_count, question.rule_count = cells, 0, rules
     return cells, rules, links
 
 

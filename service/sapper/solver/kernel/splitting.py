@@ -24,7 +24,7 @@ def split(work: Workspace) -> None:
             components += 1
     frontier.starts[components] = groups
     frontier.component_count = components
-    frontier.free_count = undecided - frontier.cell_count
+    frontier.free_count = undecided - frontier.cell_count + question.spare_count
     work.tallies.used = 0
 
 

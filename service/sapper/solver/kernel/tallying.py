@@ -8,7 +8,7 @@ from typing import Final
 
 import numpy as np
 
-from sapper.solver.kernel.compiling import kernel
+from sapper.solver.kernel.compiling import entry, kernel
 from sapper.solver.kernel.diagram import child_row
 from sapper.solver.kernel.machine import array_at
 from sapper.solver.kernel.meter import spend
@@ -45,7 +45,7 @@ def _zero(values: Floats, start: int, count: int) -> None:
         values[np.uint64(start + i)] = 0.0
 
 
-@kernel
+@entry
 def count_completions(work: Workspace) -> int:
     """Give each state a polynomial: its paths to the end, by mines used from `fewest[state]` up.
 

@@ -9,7 +9,7 @@ from typing import Final
 
 import numpy as np
 
-from sapper.solver.kernel.compiling import kernel
+from sapper.solver.kernel.compiling import entry, kernel
 from sapper.solver.kernel.meter import spend
 from sapper.solver.kernel.structs import Floats
 from sapper.solver.kernel.workspace import DONE, IMPOSSIBLE, NO_TOTAL, NONE, TOO_SLOW, Tree, Workspace
@@ -22,7 +22,7 @@ _TINY: Final = 1e-300
 _ALMOST_ONE: Final = 1 - 2**-53
 
 
-@kernel
+@entry
 def weigh(work: Workspace) -> int:
     """Fill in the answer from the tallies of all components."""
     if work.question.total == NO_TOTAL:
@@ -98,12 +98,14 @@ def _weigh_by_density(work: Workspace) -> None:
     columns = tree.starts[work.frontier.component_count]
     answer.mine_count_varies = work.frontier.free_count > 0 or columns > work.frontier.component_count
     answer.log_layouts, layouts = work.frontier.free_count * math.log(2.0), 2.0**work.frontier.free_count
+    answer.log_weight = work.residue.mines * log_odds - work.frontier.free_count * math.log1p(-density)
     for component in range(work.frontier.component_count):
-        own = 0.0
-        for k in range(tallies.spans[component]):
-            tree.outside[tree.starts[component] + k] = k * log_odds
+        own, start, span = 0.0, tree.starts[component], tallies.spans[component]
+        for k in range(span):
+            tree.outside[start + k] = (tallies.fewest[component] + k) * log_odds
             own += tallies.values[tallies.layouts_at[component] + k]
         answer.log_layouts += math.log(own)
+        answer.log_weight += _dot(tree.inside, start, tree.outside, start, 1, span, True)
         layouts *= own
     answer.layouts = layouts if layouts < MAX_EXACT_COUNT else math.inf
 
@@ -200,7 +202,7 @@ def _weigh_free_cells(work: Workspace) -> bool:
             mined += weight * (tree.mines_left - k)
             clear += weight * (free - tree.mines_left + k)
     answer.free_chance, answer.mine_count_varies = chance_of(mined, clear), False
-    answer.log_layouts = whole if tree.in_logs else math.log(whole)
+    answer.log_weight = answer.log_layouts = whole if tree.in_logs else math.log(whole)
     layouts = np.rint(math.exp(whole)) if tree.in_logs else whole
     answer.layouts = (
         layouts if layouts < (_MOST_EXACT_IN_LOGS if tree.in_logs else MAX_EXACT_COUNT) else math.inf

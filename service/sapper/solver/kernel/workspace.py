@@ -29,6 +29,7 @@ class Question(Struct):
     """A `Puzzle`, as the kernel holds it."""
 
     cell_count: int
+    spare_count: int  # more cells, in no rule and with no number
     rule_count: int
     total: int
     density: float
@@ -60,7 +61,7 @@ class Frontier(Struct):
 
     component_count: int
     cell_count: int
-    free_count: int  # undecided cells in no rule
+    free_count: int  # undecided cells in no rule, spare ones included
     starts: Ints = array(MAX_CELLS)  # component c has groups starts[c] to starts[c + 1]
     group_of: Ints = array(MAX_CELLS)
     leaders: Indices = array(MAX_CELLS)  # each group's first cell
@@ -139,6 +140,7 @@ class Tree(Struct):
 
 class Answer(Struct):
     log_layouts: float
+    log_weight: float  # the same, but with no total each layout counts as its density weighs it
     layouts: float  # infinite when not known to the last digit
     mine_count_varies: bool
     free_chance: float

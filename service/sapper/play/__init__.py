@@ -1,0 +1,1 @@
+"""Playing: strategies, simulation and generation."""
