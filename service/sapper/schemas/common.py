@@ -13,6 +13,7 @@ MAX_SEED: Final = 2**53 - 1  # the most that JavaScript holds exactly
 _MOST_FAULTS_SHOWN: Final = 3
 
 Engine = Literal["auto", "cpsat"]
+Strategy = Literal["single-point", "patterns", "equation", "csp", "no-guess", "best"]
 Count = Annotated[int, Field(ge=0, strict=True)]
 Seed = Annotated[int, Field(ge=0, le=MAX_SEED, strict=True)]
 
