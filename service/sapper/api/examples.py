@@ -31,6 +31,8 @@ _HINT: Final = {
     "reason": "(3,1) is safe: no layout that fits has a mine there.",
     "complete": True,
     "exact": True,
+    "win_probability": 1,
+    "alternatives": [],
     **_FOOTER,
 }
 

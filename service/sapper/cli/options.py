@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from sapper.board.grid import Topology
-from sapper.schemas.common import DEFAULT_TIME_LIMIT, MAX_TIME_LIMIT, Engine
+from sapper.schemas.common import DEFAULT_TIME_LIMIT, MAX_TIME_LIMIT, Engine, Strategy
 from sapper.schemas.positions import DEFAULT_DENSITY, Flags, Method
 
 FileArgument = Annotated[str, Argument(help="A board, one row a line, or a JSON request. - is stdin.")]
@@ -19,6 +19,7 @@ FlagsOption = Annotated[Flags | None, Option(help="Flags are opinions (ignore, t
 TopologyOption = Annotated[Topology | None, Option(help="Which cells touch. Default square.")]
 EngineOption = Annotated[Engine | None, Option(help="cpsat has the CP-SAT model answer alone.")]
 MethodOption = Annotated[Method | None, Option(help="exact fails rather than estimate.")]
+GuessStrategyOption = Annotated[Strategy | None, Option(help="How to guess. Default best.")]
 TimeLimitOption = Annotated[
     float | None, Option(help=f"Seconds. Default {DEFAULT_TIME_LIMIT:g}, at most {MAX_TIME_LIMIT:g}.")
 ]

@@ -21,6 +21,12 @@ def describe_hint(hint: Hint) -> Iterator[str]:
         unlisted = len(others) - _MOST_CELLS_LISTED
         more = f" and {unlisted} more" if unlisted > 0 else ""
         yield f"Also safe: {' '.join(others[:_MOST_CELLS_LISTED])}{more}"
+    if hint.alternatives:
+        risks = (
+            f"{other.cell} {percent(other.mine_probability, hint.exact).removesuffix('%')}%"
+            for other in hint.alternatives
+        )
+        yield f"Alternatives: {', '.join(risks)}"
     if not hint.complete:
         yield "A safe cell may have been missed; a longer --time-limit may find it."
 

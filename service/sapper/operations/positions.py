@@ -10,9 +10,11 @@ from sapper.schemas.common import seed_or_random
 from sapper.schemas.positions import (
     MAX_SAMPLED_CELLS,
     Analysis,
+    AnalysisRequest,
     Consistency,
     Deductions,
     Hint,
+    HintRequest,
     PositionRequest,
     Probabilities,
     ProbabilitiesRequest,
@@ -58,23 +60,23 @@ def consistency(request: PositionRequest, context: Context) -> Consistency:
     return Consistency(consistent=consistent, unique=unique, witness=witness, conflict=None, **scene.footer())
 
 
-def hint(request: PositionRequest, context: Context) -> Hint:
+def hint(request: HintRequest, context: Context) -> Hint:
     """Choose the next probe.
 
-    A cell that is proved safe if there is one, and otherwise the lowest risk.
+    A cell that is proved safe if there is one, and otherwise the guess that wins most often.
     """
     with Scene(request, context) as scene:
-        return hint_from(scene)
+        return hint_from(scene, request.strategy)
 
 
-def analysis(request: ProbabilitiesRequest, context: Context) -> Analysis:
+def analysis(request: AnalysisRequest, context: Context) -> Analysis:
     """Give deductions, probabilities and a hint, from one solve."""
     with Scene(request, context, request.method) as scene:
         odds = scene.odds()
         return Analysis(
             deductions=_deductions_from(scene, scene.inquiry.forced()),
             probabilities=_probabilities_from(scene, odds),
-            hint=hint_from(scene),
+            hint=hint_from(scene, request.strategy),
             **scene.footer(),
         )
 

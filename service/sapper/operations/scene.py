@@ -7,6 +7,7 @@ from typing import Any, Final, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from sapper.board.grid import neighbour_table
 from sapper.board.position import COVERED, FLAG, MINE
 from sapper.board.reading import read_position
 from sapper.errors import ImpossiblePosition
@@ -16,7 +17,7 @@ from sapper.solver import cpsat
 from sapper.solver.context import Context
 from sapper.solver.inquiry import Inquiry
 from sapper.solver.quick import rules_of
-from sapper.solver.rules import Contradiction, Odds, Puzzle
+from sapper.solver.rules import Contradiction, Ints, Odds, Puzzle
 
 Mask = NDArray[np.bool_]
 
@@ -70,6 +71,10 @@ class Scene:
         if self.request.density is None:
             self.warn(f"No `mines` or `density` was given, so chances assume a density of {DEFAULT_DENSITY}.")
 
+    @property
+    def neighbours(self) -> Ints:
+        return neighbour_table(self.position.rows, self.position.cols, self.request.topology)
+
     def covered(self) -> Mask:
         """Which of the puzzle's cells are not given as mines."""
         codes = self.codes[self.cell_places]
@@ -83,6 +88,9 @@ class Scene:
     def at(self, places: Iterable[int]) -> list[Cell]:
         cols = self.position.cols
         return [_cell(place // cols, place % cols) for place in places]
+
+    def cell(self, place: int) -> Cell:
+        return _cell(*divmod(place, self.position.cols))
 
     def cells(self, chosen: Mask | list[int]) -> list[Cell]:
         return self.at(self.cell_places[chosen].tolist())

@@ -5,19 +5,22 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
-from sapper.operations import positions
+from sapper.operations import positions, simulations
 from sapper.schemas.common import Request
 from sapper.schemas.positions import (
     Analysis,
+    AnalysisRequest,
     Consistency,
     Deductions,
     Hint,
+    HintRequest,
     PositionRequest,
     Probabilities,
     ProbabilitiesRequest,
     Samples,
     SamplesRequest,
 )
+from sapper.schemas.simulations import Simulation, SimulationRequest
 from sapper.solver.context import Context
 
 
@@ -31,7 +34,8 @@ OPERATIONS: dict[str, Operation] = {
     "deductions": Operation(PositionRequest, Deductions, positions.deductions),
     "probabilities": Operation(ProbabilitiesRequest, Probabilities, positions.probabilities),
     "consistency": Operation(PositionRequest, Consistency, positions.consistency),
-    "hint": Operation(PositionRequest, Hint, positions.hint),
-    "analysis": Operation(ProbabilitiesRequest, Analysis, positions.analysis),
+    "hint": Operation(HintRequest, Hint, positions.hint),
+    "analysis": Operation(AnalysisRequest, Analysis, positions.analysis),
     "samples": Operation(SamplesRequest, Samples, positions.samples),
+    "simulations": Operation(SimulationRequest, Simulation, simulations.simulations),
 }

@@ -77,6 +77,11 @@ def _explain(error: ValidationError) -> InvalidInput:
     return InvalidInput("; ".join(described))
 
 
+class Reply(BaseModel):
+    # Every field is always sent, even one that has a default here.
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
+
+
 class SolverReport(BaseModel):
     """How the answer was reached."""
 

@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field, SkipValidation
 
 from sapper.board.grid import Topology
 from sapper.board.reading import Board
-from sapper.schemas.common import Cell, Conflict, Count, Engine, Request, Seed, SolverReport
+from sapper.schemas.common import Cell, Conflict, Count, Engine, Reply, Request, Seed, SolverReport, Strategy
 
 DEFAULT_DENSITY: Final = 0.2
 MAX_SAMPLES: Final = 10_000
@@ -40,12 +40,23 @@ class ProbabilitiesRequest(PositionRequest):
     )
 
 
+class HintRequest(PositionRequest):
+    strategy: Strategy = Field(
+        "best",
+        description="How to guess. `best` wins most, `no-guess` gives no move, the others take the lowest risk.",
+    )
+
+
+class AnalysisRequest(HintRequest, ProbabilitiesRequest):
+    pass
+
+
 class SamplesRequest(PositionRequest):
     count: int = Field(1, ge=1, le=MAX_SAMPLES, strict=True)
     seed: Seed | None = Field(None, description="The same seed draws the same layouts.")
 
 
-class PositionReply(BaseModel):
+class PositionReply(Reply):
     warnings: list[str]
     solver: SolverReport
 
@@ -78,16 +89,23 @@ class Consistency(PositionReply):
     conflict: Conflict | None
 
 
+class Alternative(BaseModel):
+    cell: Cell
+    mine_probability: float
+
+
 class Hint(PositionReply):
     """What to probe next."""
 
     kind: Literal["safe", "guess", "done"]
-    move: Cell | None
-    mine_probability: float | None
+    move: Cell | None = None
+    mine_probability: float | None = None
     safe: list[Cell] = Field(description="All the cells that are proved safe.")
     reason: str
     complete: bool = Field(description="False: time ran out, and a safe cell may have been missed.")
     exact: bool = Field(description="False: the move rests on estimated probabilities.")
+    win_probability: float | None = Field(None, description="With perfect play; `null` unless known exactly.")
+    alternatives: list[Alternative] = Field([], description="The next best guesses.")
 
 
 class Analysis(PositionReply):

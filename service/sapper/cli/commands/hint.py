@@ -6,7 +6,7 @@ from sapper.cli.failures import printing_problems
 from sapper.cli.source import STDIN, read_fields
 from sapper.cli.terminal import note, say
 from sapper.cli.wording import describe_hint
-from sapper.schemas.positions import Hint, PositionRequest
+from sapper.schemas.positions import Hint, HintRequest
 
 
 def hint(
@@ -16,6 +16,7 @@ def hint(
     flags: options.FlagsOption = None,
     topology: options.TopologyOption = None,
     engine: options.EngineOption = None,
+    strategy: options.GuessStrategyOption = None,
     time_limit: options.TimeLimitOption = None,
     url: options.UrlOption = None,
     as_json: options.JsonOption = False,
@@ -29,9 +30,10 @@ def hint(
             flags=flags,
             topology=topology,
             engine=engine,
+            strategy=strategy,
             time_limit=time_limit,
         )
-        reply = ask("hint", PositionRequest.read(fields), Hint, url)
+        reply = ask("hint", HintRequest.read(fields), Hint, url)
     if as_json:
         say(reply.model_dump_json())
         return

@@ -10,7 +10,7 @@ from sapper.cli.terminal import note, say, width
 from sapper.cli.wording import describe_hint
 from sapper.errors import SapperError
 from sapper.schemas.common import Conflict
-from sapper.schemas.positions import Analysis, ProbabilitiesRequest
+from sapper.schemas.positions import Analysis, AnalysisRequest
 
 
 def solve(
@@ -37,7 +37,7 @@ def solve(
             method=method,
             time_limit=time_limit,
         )
-        request = ProbabilitiesRequest.read(fields)
+        request = AnalysisRequest.read(fields)
         rows = read_position(request.board).lines()
         try:
             reply = ask("analysis", request, Analysis, url)

@@ -1,0 +1,80 @@
+"""The move to make when no cell is safe, and the reason for it in plain words."""
+
+from typing import Any, Final
+
+import numpy as np
+
+from sapper.board.position import COVERED
+from sapper.operations.scene import Scene
+from sapper.play.advice import Advice, advise
+from sapper.play.kernel.best import COIN_FLIP, LOOKAHEAD, SEARCH
+from sapper.schemas.common import Strategy
+from sapper.schemas.positions import Alternative
+from sapper.solver.rules import Odds
+
+_ALTERNATIVES: Final = 4
+_SAME_RISK: Final = 1e-9
+
+
+def guess_fields(scene: Scene, odds: Odds, strategy: Strategy, complete: bool) -> dict[str, Any]:
+    """The fields of a hint that describe a guess."""
+    lead = "No cell is safe." if complete else "No cell was proved safe in time."
+    risks = np.ones(len(scene.codes))
+    risks[scene.cell_places] = odds.chances
+    # Of equal risks, the cell with the fewest neighbours is the likeliest to open an area.
+    by_risk = np.lexsort(((scene.neighbours >= 0).sum(axis=1), risks.round(12)))[: _ALTERNATIVES + 1]
+    safest = int(by_risk[0])
+    advice = None
+    if strategy == "best" and scene.request.engine == "auto" and not odds.margin:
+        advice = advise(
+            scene.position, scene.neighbours, scene.request.flags == "trust", scene.puzzle, scene.context
+        )
+    ranking = dict.fromkeys([advice.place, *advice.progress] if advice else []) | dict.fromkeys(
+        by_risk.tolist()
+    )
+    place, *others = (place for place in ranking if risks[place] < 1)
+    if strategy == "no-guess":
+        others.insert(0, place)
+    others = others[:_ALTERNATIVES]
+    alternatives = [Alternative(cell=scene.cell(other), mine_probability=risks[other]) for other in others]
+    if strategy == "no-guess":
+        return {"reason": f"{lead} This strategy stops here.", "alternatives": alternatives}
+    move, risk = scene.cell(place), percent(risks[place])
+    if risks[place] > risks[safest] + _SAME_RISK:
+        reason = f"{move} has a risk of {risk}, against {percent(risks[safest])} at {scene.cell(safest)}."
+    else:
+        reason = f"{move} has the lowest {'estimated ' * bool(odds.margin)}risk, {risk}."
+    return {
+        "move": move,
+        "mine_probability": risks[place],
+        "reason": " ".join(filter(None, [lead, reason, advice and _why(scene, advice, safest)])),
+        "win_probability": advice and advice.win_probability,
+        "alternatives": alternatives,
+    }
+
+
+def _why(scene: Scene, advice: Advice, safest: int) -> str:
+    if advice.win_probability is not None:
+        return (
+            f"Counting what each probe reveals, no move wins more games: {percent(advice.win_probability)}."
+        )
+    if advice.basis == SEARCH:
+        chance = percent(advice.region_win_probability)
+        return f"Its area is sealed off, so waiting cannot help, and no move clears it more often: {chance}."
+    if advice.basis == COIN_FLIP:
+        return "No clue will ever tell it from the cell beside it, so this risk must be taken anyway."
+    if advice.basis != LOOKAHEAD:
+        return ""
+    if not (scene.codes < COVERED).any():
+        return "The board is untouched, and this opening leads to the best positions."
+    progress, rival = advice.progress[advice.place], advice.progress.get(safest, 0.0)
+    if progress > rival + 0.05:
+        return f"It reveals more: if safe, it proves another cell safe {percent(progress)} of the time."
+    return "Looking ahead, it leaves the safest moves and the fewest coin flips."
+
+
+def percent(chance: float) -> str:
+    """Never rounds a likelihood to a certainty."""
+    if 0 < chance < 0.001:
+        return "under 0.1%"
+    return "over 99.9%" if 0.999 < chance < 1 else f"{chance:.1%}".replace(".0%", "%")

@@ -1,0 +1,58 @@
+"""The `best` strategy's advice on one position."""
+
+import math
+from contextlib import suppress
+from typing import Final, NamedTuple
+
+from sapper.board.position import Position
+from sapper.errors import Overloaded
+from sapper.play.guessing import new_mind
+from sapper.play.kernel import best, deducing, view
+from sapper.solver.context import Context
+from sapper.solver.job import Job
+from sapper.solver.kernel.meter import MILLISECOND
+from sapper.solver.kernel.workspace import DONE, NO_TOTAL, Workspace
+from sapper.solver.rules import Ints, Puzzle
+
+_LIGHT_EFFORT: Final = 50 * MILLISECOND
+
+
+class Advice(NamedTuple):
+    place: int
+    basis: int  # one of the constants of play.kernel.best
+    win_probability: float | None
+    region_win_probability: float  # when the basis is SEARCH
+    progress: dict[int, float]  # look-ahead's candidates, best first: the chance that each proves a cell safe
+
+
+def advise(
+    position: Position, neighbours: Ints, trust_flags: bool, puzzle: Puzzle, context: Context
+) -> Advice | None:
+    """For a position with no safe cell. None if it is too dear to count again and again."""
+    job, seen, mind = Job(context), view.View(), new_mind()
+    view.set_grid(seen, neighbours, position.cols)
+    seen.density, mind.searches_all = puzzle.density, True
+    found: list[Advice] = []
+
+    def think(work: Workspace) -> int:
+        view.look_at(seen, position.codes, trust_flags, NO_TOTAL if puzzle.total is None else puzzle.total)
+        if deducing.deduce(seen, work, _LIGHT_EFFORT) == DONE:
+            place = best.choose_guess(seen, work, mind)
+            if not (found and work.meter.stopped[0]):
+                found.append(_advice(place, mind))
+        return DONE
+
+    full_effort, mind.search_effort = mind.search_effort, _LIGHT_EFFORT
+    job.run_within(think, _LIGHT_EFFORT)
+    if found and mind.was_cut_short:
+        with suppress(Overloaded):  # the first answer will do
+            context.budget.go_heavy()
+            mind.search_effort = full_effort
+            job.run_within(think, _LIGHT_EFFORT)
+    return found[-1] if found else None
+
+
+def _advice(place: int, mind: best.Mind) -> Advice:
+    ranked = zip(mind.ahead.places[0, : mind.ranked].tolist(), mind.ahead.progresses.tolist(), strict=False)
+    whole = None if math.isnan(mind.win_probability) else mind.win_probability
+    return Advice(place, mind.basis, whole, mind.region_win_probability, dict(ranked))

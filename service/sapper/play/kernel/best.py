@@ -1,0 +1,117 @@
+"""The `best` strategy's guess: exact search where it can be done, and look-ahead elsewhere."""
+
+import math
+from typing import Final
+
+from sapper.board.position import COVERED
+from sapper.play.kernel.deducing import chance_at, pose
+from sapper.play.kernel.endgame import Endgame, search
+from sapper.play.kernel.lookahead import Lookahead, rank_guesses
+from sapper.play.kernel.regions import REST, Regions, find_regions, list_layouts
+from sapper.play.kernel.twins import find_twins
+from sapper.play.kernel.view import View
+from sapper.solver.kernel.compiling import entry, kernel
+from sapper.solver.kernel.counting import count
+from sapper.solver.kernel.meter import MILLISECOND
+from sapper.solver.kernel.structs import Struct
+from sapper.solver.kernel.workspace import DONE, NO_TOTAL, NONE, Workspace
+
+# What a guess rests on.
+SAFEST: Final = 0
+LOOKAHEAD: Final = 1
+COIN_FLIP: Final = 2
+SEARCH: Final = 3
+
+_LOOKAHEAD_EFFORT: Final = 50 * MILLISECOND
+# The network has seen only square boards, up to the size of expert.
+_MOST_FITTED_CELLS: Final = 500
+_FITTED_DEGREES: Final = (3, 8)
+
+
+class Mind(Struct):
+    most_layouts: int  # for exact search
+    search_effort: int
+    fitted: bool
+    searches_all: bool  # go on after the move is known, for the whole game's chance
+    # About the last guess.
+    basis: int
+    win_probability: float  # of the whole game, or NaN
+    region_win_probability: float  # of the region searched
+    ranked: int  # candidates in `ahead`
+    was_cut_short: bool
+    regions: Regions
+    endgame: Endgame
+    ahead: Lookahead
+
+
+@entry
+def choose_guess(view: View, work: Workspace, mind: Mind) -> int:
+    """The place to probe when no cell is safe. Call it straight after the `deduce` that found none."""
+    move = _safest(view, work)
+    mind.basis, mind.win_probability, mind.ranked, mind.was_cut_short = SAFEST, math.nan, 0, False
+    if not _recount(view, work):
+        return move
+    find_regions(view, work, mind.regions)
+    searched = _search_regions(view, work, mind)
+    if searched != NONE:
+        mind.basis = SEARCH
+        return searched
+    if not _recount(view, work):
+        return move
+    flip = find_twins(view, work, mind.ahead.twins)
+    if flip != NONE:
+        mind.basis = COIN_FLIP
+        return flip
+    mind.ahead.outlook.fitted = mind.fitted and _is_familiar(view)
+    mind.ranked = rank_guesses(view, work, mind.ahead, _LOOKAHEAD_EFFORT)
+    if mind.ranked:
+        mind.basis, move = LOOKAHEAD, mind.ahead.places[0, 0]
+    return move
+
+
+@kernel
+def _recount(view: View, work: Workspace) -> bool:
+    pose(view, work)
+    return count(work, _LOOKAHEAD_EFFORT) == DONE
+
+
+@kernel
+def _safest(view: View, work: Workspace) -> int:
+    """Ties go to the cell with the fewest undecided neighbours, which is likeliest to open an area."""
+    best, lowest = NONE, math.inf
+    for place in range(view.places):
+        risk = chance_at(view, work, place) * (1 + 1e-9 * view.undecided_around[place])
+        if view.codes[place] == COVERED and risk < lowest:
+            best, lowest = place, risk
+    return best
+
+
+@kernel
+def _is_familiar(view: View) -> bool:
+    degrees = (view.degrees[0] + 0, view.degrees[min(view.cols + 1, view.places - 1)] + 0)
+    return view.total != NO_TOTAL and view.undecided <= _MOST_FITTED_CELLS and degrees == _FITTED_DEGREES
+
+
+@kernel
+def _search_regions(view: View, work: Workspace, mind: Mind) -> int:
+    """The best move of the first region that can be searched, or NONE. The sealed ones come first."""
+    regions, endgame, move, whole = mind.regions, mind.endgame, NONE, 1.0
+    work.meter.left = mind.search_effort
+    for turn in range(regions.count):
+        region = (turn + 1) % regions.count
+        if region == REST and abs(regions.log_layouts[REST]) < 0.5:
+            continue  # every cell is in a sealed region
+        wins = -1
+        if regions.log_layouts[region] < math.log(mind.most_layouts + 0.5):
+            wins = search(endgame, work.meter) if list_layouts(view, work, regions, region, endgame) else -1
+            mind.was_cut_short |= wins < 0
+        whole = whole * wins / endgame.layouts if wins > 0 else math.nan
+        if wins > 0 and move == NONE:
+            move, mind.region_win_probability = (
+                view.place_of[max(endgame.best_cell, 0)],
+                wins / endgame.layouts,
+            )
+        if move != NONE and turn < regions.count - 1 and (not mind.searches_all or math.isnan(whole)):
+            return move
+    mind.win_probability = whole if move != NONE else math.nan
+    return move
