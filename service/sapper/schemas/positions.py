@@ -43,7 +43,7 @@ class ProbabilitiesRequest(PositionRequest):
 class HintRequest(PositionRequest):
     strategy: Strategy = Field(
         "best",
-        description="How to guess. `best` wins most, `no-guess` gives no move, the others take the lowest risk.",
+        description="How to guess. `best` wins most, `no-guess` never does, the rest take the lowest risk.",
     )
 
 
