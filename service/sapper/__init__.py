@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from sapper.errors import ImpossiblePosition, InvalidInput, OutOfTime, SapperError
 
 if TYPE_CHECKING:
-    from sapper.library import analysis, consistency, deductions, hint, probabilities, samples
+    from sapper.library import analysis, consistency, deductions, hint, probabilities, samples, simulate
 
 __all__ = [
     "ImpossiblePosition",
@@ -19,6 +19,7 @@ __all__ = [
     "hint",
     "probabilities",
     "samples",
+    "simulate",
 ]
 
 

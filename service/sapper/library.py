@@ -9,6 +9,7 @@ from sapper.errors import InvalidInput
 from sapper.operations.local import run_here
 from sapper.operations.table import OPERATIONS
 from sapper.schemas.positions import Analysis, Consistency, Deductions, Hint, Probabilities, Samples
+from sapper.schemas.simulations import Simulation
 from sapper.solver.kernel.workspace import MAX_CELLS
 from sapper.solver.quick import chance_matrix
 from sapper.solver.rules import Floats
@@ -50,6 +51,11 @@ def analysis(board: Board, mines: int | None = None, **options: Any) -> Analysis
 def samples(board: Board, mines: int | None = None, **options: Any) -> Samples:
     """Random layouts that fit: `count` of them, from `seed`."""
     return cast(Samples, _run("samples", board=board, mines=mines, **options))
+
+
+def simulate(**options: Any) -> Simulation:
+    """How often a strategy wins, in as many of `games` as fit in the time limit."""
+    return cast(Simulation, _run("simulations", **options))
 
 
 def _run(name: str, **fields: Any) -> object:

@@ -1,0 +1,93 @@
+"""`sapper simulate`."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Final
+
+from typer import Exit, Option
+
+from sapper.cli import options
+from sapper.cli.asking import ask
+from sapper.cli.failures import printing_problems
+from sapper.cli.terminal import note, say
+from sapper.errors import InvalidInput
+from sapper.schemas.common import MAX_TIME_LIMIT, Strategy
+from sapper.schemas.simulations import DEFAULT_GAMES, Guess, Protection, Simulation, SimulationRequest
+
+_INTERRUPTED: Final = 130
+_MAX_WORKERS: Final = 1024
+
+
+def simulate(
+    rows: Annotated[int | None, Option(help="Default 16.")] = None,
+    cols: Annotated[int | None, Option(help="Default 30.")] = None,
+    mines: Annotated[int | None, Option("--mines", "-m", help="Default 99.")] = None,
+    topology: options.TopologyOption = None,
+    strategy: Annotated[Strategy | None, Option(help="Default best.")] = None,
+    guess: Annotated[
+        Guess | None, Option(help="For single-point, patterns and equation. Default random.")
+    ] = None,
+    games: Annotated[int | None, Option("--games", "-n", help=f"Default {DEFAULT_GAMES}.")] = None,
+    seed: Annotated[int | None, Option(help="The same seed deals the same games.")] = None,
+    start: Annotated[str | None, Option(help="The first probe: ROW,COL or random. Default 0,0.")] = None,
+    protection: Annotated[
+        Protection | None, Option(help="The first probe is safe (the default), or opens an area.")
+    ] = None,
+    deals: Annotated[str | None, Option(help="Play this file's games, a JSON line each. - is stdin.")] = None,
+    outcomes: Annotated[Path | None, Option(help="Write 1 for each win and 0 for each loss here.")] = None,
+    workers: Annotated[int | None, Option(min=1, max=_MAX_WORKERS, help="Default: every core.")] = None,
+    time_limit: Annotated[
+        float | None, Option(help=f"Seconds. No limit by default; with --url, {MAX_TIME_LIMIT:g} at most.")
+    ] = None,
+    url: options.UrlOption = None,
+    as_json: options.JsonOption = False,
+) -> None:
+    """Play many games by a strategy, and say how often it wins."""
+    with printing_problems(as_json):
+        dealing = _given(
+            rows=rows, cols=cols, mines=mines, games=games, start=_read_start(start), protection=protection
+        )
+        fields = dealing | _given(topology=topology, strategy=strategy, guess=guess, seed=seed)
+        if deals is not None and dealing:
+            raise InvalidInput(f"--{next(iter(dealing))} cannot go with --deals, which gives the games")
+        if time_limit is not None and not time_limit > 0:
+            raise InvalidInput("--time-limit must be more than 0")
+        if url is None:
+            from sapper.cli.simulating import simulate_here  # here, since it loads the solver
+
+            request = SimulationRequest.read(fields)
+            reply, interrupted = simulate_here(request, deals, outcomes, workers, time_limit)
+        elif local := _given(deals=deals, outcomes=outcomes, workers=workers):
+            raise InvalidInput(f"--{next(iter(local))} cannot go with --url")
+        else:
+            request = SimulationRequest.read(fields | {"time_limit": time_limit or MAX_TIME_LIMIT})
+            reply, interrupted = ask("simulations", request, Simulation, url), False
+    if as_json:
+        say(reply.model_dump_json())
+    else:
+        _describe(reply)
+    if interrupted:
+        raise Exit(_INTERRUPTED)
+
+
+def _given(**values: object) -> dict[str, object]:
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def _read_start(start: str | None) -> object:
+    if start is None or start == "random":
+        return start
+    if not (cell := re.fullmatch(r"(\d{1,9}), ?(\d{1,9})", start)):
+        raise InvalidInput(f"--start must be ROW,COL or random, not {start!r}")
+    return {"row": int(cell[1]), "col": int(cell[2])}
+
+
+def _describe(reply: Simulation) -> None:
+    if reply.games:
+        interval = " to ".join(f"{end:.2%}" for end in reply.interval)
+        say(f"Won {reply.wins:,} of {reply.games:,}: {reply.win_rate:.2%} (95% interval {interval})")
+        say(f"{reply.ms_per_game:.3g} ms of CPU a game, seed {reply.seed}")
+    else:
+        say("No game was finished.")
+    for warning in reply.warnings:
+        note(f"warning: {warning}")

@@ -1,0 +1,57 @@
+"""How often a strategy wins."""
+
+import math
+from statistics import NormalDist
+from typing import Final
+
+import numpy as np
+
+from sapper.play.kernel.simulating import UNCOUNTED, WON
+from sapper.play.simulation import Run
+from sapper.schemas.simulations import Simulation, SimulationRequest
+from sapper.solver.context import Context
+
+_LIGHT_SECONDS: Final = 0.05
+_Z: Final = NormalDist().inv_cdf(0.975)
+
+
+def simulations(request: SimulationRequest, context: Context) -> Simulation:
+    budget = context.budget
+    budget.leave_loop()
+    run = Run(request)
+    run.play_here(budget, _LIGHT_SECONDS)
+    if len(run.outcomes()) < run.games and budget.remaining():
+        budget.go_heavy()
+        run.play_here(budget, math.inf)
+    return summarise(run)
+
+
+def summarise(run: Run) -> Simulation:
+    outcomes, strategy = run.outcomes(), run.request.strategy
+    games, wins = len(outcomes), int(np.count_nonzero(outcomes & WON))
+    warnings = []
+    if games < run.games:
+        warnings.append(f"Stopped after {games:,} of {run.games:,} games.")
+    if uncounted := np.count_nonzero(outcomes & UNCOUNTED):
+        instead = "gave up" if strategy == "no-guess" else "guessed by rough risks"
+        warnings.append(f"In {uncounted:,} of the games a count cost too much, and the player {instead}.")
+    if run.request.guess and strategy in ("csp", "no-guess", "best"):
+        warnings.append(f"`guess` has no effect on `{strategy}`.")
+    return Simulation(
+        games=games,
+        wins=wins,
+        win_rate=wins / games if games else None,
+        interval=wilson_interval(wins, games),
+        complete=games == run.games,
+        seed=run.seed,
+        ms_per_game=1000 * run.cpu_seconds / games if games else None,
+        warnings=warnings,
+    )
+
+
+def wilson_interval(wins: int, games: int) -> tuple[float, float]:
+    if not games:
+        return 0.0, 1.0
+    centre = (wins + _Z**2 / 2) / (games + _Z**2)
+    reach = _Z * math.sqrt(wins * (games - wins) / games + _Z**2 / 4) / (games + _Z**2)
+    return centre - reach if wins else 0.0, centre + reach if wins < games else 1.0

@@ -1,0 +1,161 @@
+"""Play a run of numbered games, on any number of threads."""
+
+import threading
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from typing import Final, NamedTuple
+
+import numpy as np
+
+from sapper.board.grid import neighbour_table
+from sapper.errors import InvalidInput
+from sapper.play.guessing import new_mind
+from sapper.play.kernel import dealing, simulating
+from sapper.play.kernel.best import Mind
+from sapper.play.kernel.simulating import Seat, play_layout, play_seeded
+from sapper.play.kernel.view import set_grid
+from sapper.schemas.common import seed_or_random
+from sapper.schemas.simulations import SimulationRequest
+from sapper.solver.budget import Budget
+from sapper.solver.kernel.structs import Bytes, Ints
+from sapper.solver.kernel.workspace import NONE, attach_arena
+
+_STRATEGIES: Final = {
+    "single-point": simulating.SINGLE_POINT,
+    "patterns": simulating.PATTERNS,
+    "equation": simulating.EQUATION,
+    "csp": simulating.CSP,
+    "no-guess": simulating.NO_GUESS,
+    "best": simulating.BEST,
+}
+_PROTECTED: Final = {"none": dealing.NOTHING, "safe": dealing.START, "opening": dealing.OPENING}
+_STATES: Final = 1_000_000  # at most 68 MB a thread
+_BATCH_SECONDS: Final = 0.02
+_REPORT_SECONDS: Final = 0.1
+
+
+class GivenGame(NamedTuple):
+    start: int
+    mines: Ints  # places
+
+
+class Run:
+    """Game n depends only on the seed and n, so it does not matter which thread plays it, or when."""
+
+    def __init__(self, request: SimulationRequest, given: Sequence[GivenGame] = ()) -> None:
+        """With `given`, those games are played, and the request's own way of dealing is not used."""
+        self.request = request
+        self.seed = seed_or_random(request.seed)
+        self.games = len(given) or request.games
+        self.cpu_seconds = 0.0
+        self._given = given
+        self._neighbours = neighbour_table(request.rows, request.cols, request.topology)
+        self._start = NONE if given else _checked_start(request, self._neighbours)
+        self._outcomes = np.zeros(self.games + 1, np.int8)  # the last stays 0, to end the prefix
+        self._lock = threading.Lock()
+        self._seats: list[Seat] = []
+        self._stopped = False
+        self._claimed = self._finished = 0
+
+    def outcomes(self) -> Bytes:
+        """The games before the first unfinished one. Those finished after it would favour short games."""
+        self._finished += int((self._outcomes[self._finished : self._claimed + 1] == 0).argmax())
+        return self._outcomes[: self._finished]
+
+    def play_here(self, budget: Budget, seconds: float) -> None:
+        """Play on in this thread, for at most `seconds` of the budget."""
+        self._resume()
+        with budget.interrupting(self._stop):
+            if not budget.remaining():
+                return
+            alarm = threading.Timer(min(seconds, budget.remaining()), self._stop)
+            alarm.start()
+            try:
+                self._play()
+            finally:
+                alarm.cancel()
+                alarm.join()
+
+    def play_on_threads(self, workers: int, budget: Budget, report: Callable[[int], object]) -> None:
+        """Play on, reporting the games finished. This thread only waits, so Ctrl-C reaches it at once."""
+        self._resume()
+        with ThreadPoolExecutor(workers) as pool:
+            try:
+                threads = [pool.submit(self._play) for _ in range(min(workers, self.games))]
+                while budget.remaining() and not all(thread.done() for thread in threads):
+                    done, _ = wait(threads, min(_REPORT_SECONDS, budget.remaining()), FIRST_EXCEPTION)
+                    for thread in done:
+                        thread.result()
+                    report(len(self.outcomes()))
+            finally:
+                self._stop()
+
+    def _resume(self) -> None:
+        self._claimed, self._stopped = len(self.outcomes()), False
+
+    def _stop(self) -> None:
+        with self._lock:
+            self._stopped = True
+            for seat in self._seats:
+                seat.work.meter.stopped[0] = True
+            self._seats.clear()
+
+    def _play(self) -> None:
+        seat, mind = self._new_seat(), new_mind()
+        _arena = attach_arena(seat.work, _STATES)
+        with self._lock:
+            self._seats.append(seat)
+        size = 1
+        while batch := self._claim(size):
+            began = time.thread_time()
+            self._play_batch(seat, mind, batch)
+            seconds = time.thread_time() - began
+            with self._lock:
+                self.cpu_seconds += seconds
+            size = size * 2 if seconds < _BATCH_SECONDS else max(1, size // 2)
+
+    def _new_seat(self) -> Seat:
+        seat, request = Seat(), self.request
+        set_grid(seat.seen, self._neighbours, request.cols)
+        seat.strategy, seat.guesses_at_random = _STRATEGIES[request.strategy], request.guess != "safest"
+        seat.seed, seat.start = self.seed, self._start
+        if not self._given:
+            seat.mines, seat.protected = request.mines, _PROTECTED[request.protection]
+        return seat
+
+    def _claim(self, size: int) -> range:
+        with self._lock:
+            first = self._claimed
+            if not self._stopped:
+                self._claimed = min(first + size, self.games)
+            return range(first, self._claimed)
+
+    def _play_batch(self, seat: Seat, mind: Mind, batch: range) -> None:
+        if not self._given:
+            play_seeded(seat, mind, batch.start, self._outcomes[batch.start : batch.stop])
+            return
+        for number in batch:
+            start, mines = self._given[number]
+            seat.game.mined[: len(self._neighbours)] = False
+            seat.game.mined[mines] = True
+            dealing.seed_game(seat.dice, self.seed, number)
+            self._outcomes[number] = play_layout(seat, mind, start)
+
+
+def _checked_start(request: SimulationRequest, neighbours: Ints) -> int:
+    """The start's place, or NONE if it is random. Refuses a game that cannot be dealt."""
+    rows, cols, start = request.rows, request.cols, request.start
+    board = f"a board of {rows} rows and {cols} columns"
+    if start != "random" and (start.row >= rows or start.col >= cols):
+        raise InvalidInput(f"start: {start} is off {board}")
+    place = NONE if start == "random" else start.row * cols + start.col
+    room, kept = rows * cols - 1, "one cell safe"
+    if request.protection == "opening":
+        degrees = (neighbours != NONE).sum(axis=1)
+        room -= int(degrees.max() if place == NONE else degrees[place])
+        kept = f"an opening at {'any start' if place == NONE else start}"
+    if request.mines > room:
+        default = "" if "mines" in request.model_fields_set else "the default of "
+        raise InvalidInput(f"mines: {board} holds at most {room} with {kept}, not {default}{request.mines}")
+    return place
