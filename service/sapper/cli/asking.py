@@ -19,14 +19,14 @@ def ask(name: str, request: Request, reply: type[Reply], url: str | None) -> Rep
         from sapper.cli.remote import post
 
         return post(url, name, request, reply)
-    with _ending_on_ctrl_c(), _showing_log():
+    with ending_on_ctrl_c(), showing_log():
         from sapper.operations.local import run_here
 
         return reply.model_validate(run_here(name, request))
 
 
 @contextmanager
-def _ending_on_ctrl_c() -> Iterator[None]:
+def ending_on_ctrl_c() -> Iterator[None]:
     """Python's own handler would wait for compiled code to return, and there is nothing to tidy."""
     before = signal.getsignal(signal.SIGINT)
     if before is signal.default_int_handler:
@@ -43,7 +43,7 @@ class _Notes(logging.Handler):
 
 
 @contextmanager
-def _showing_log() -> Iterator[None]:
+def showing_log() -> Iterator[None]:
     """The solver logs when it must compile, which explains the wait."""
     log, handler = logging.getLogger("sapper"), _Notes()
     log.setLevel(logging.INFO)

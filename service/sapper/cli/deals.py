@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from sapper.cli.source import STDIN
 from sapper.errors import InvalidInput
 from sapper.play.simulation import GivenGame
-from sapper.schemas.common import _explain
+from sapper.schemas.common import explain_faults
 from sapper.schemas.simulations import MAX_GAMES, Deal
 
 _MAX_LINE_MIB: Final = 1  # holds the largest board, full of mines
@@ -32,7 +32,7 @@ def read_deals(file: str) -> Deals:
         try:
             deal = Deal.model_validate_json(line)
         except ValidationError as error:
-            raise InvalidInput(f"{where}: {_explain(error).detail.removeprefix('body: ')}") from None
+            raise InvalidInput(f"{where}: {explain_faults(error).detail.removeprefix('body: ')}") from None
         if games and (deal.rows, deal.cols) != (rows, cols):
             raise InvalidInput(
                 f"{where}: the board is {deal.rows}x{deal.cols}, but the first is {rows}x{cols}"

@@ -10,7 +10,7 @@ import numpy as np
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-from sapper.cli.asking import _ending_on_ctrl_c, _showing_log
+from sapper.cli.asking import ending_on_ctrl_c, showing_log
 from sapper.cli.deals import read_deals
 from sapper.errors import InvalidInput
 from sapper.operations.simulations import summarise
@@ -35,7 +35,7 @@ def simulate_here(
         rows, cols, games = read_deals(deals)
         run = Run(request.model_copy(update={"rows": rows, "cols": cols}), games)
     _write(outcomes, b"")  # so that a bad path fails before the run, not after it
-    with _ending_on_ctrl_c(), _showing_log():
+    with ending_on_ctrl_c(), showing_log():
         compile_entries()
     columns = BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
     bar = Progress(*columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())

@@ -16,9 +16,8 @@ _ALTERNATIVES: Final = 4
 _SAME_RISK: Final = 1e-9
 
 
-def guess_fields(scene: Scene, odds: Odds, strategy: Strategy, complete: bool) -> dict[str, Any]:
+def guess_fields(scene: Scene, odds: Odds, strategy: Strategy) -> dict[str, Any]:
     """The fields of a hint that describe a guess."""
-    lead = "No cell is safe." if complete else "No cell was proved safe in time."
     risks = np.ones(len(scene.codes))
     risks[scene.cell_places] = odds.chances
     # Of equal risks, the cell with the fewest neighbours is the likeliest to open an area.
@@ -38,7 +37,7 @@ def guess_fields(scene: Scene, odds: Odds, strategy: Strategy, complete: bool) -
     others = others[:_ALTERNATIVES]
     alternatives = [Alternative(cell=scene.cell(other), mine_probability=risks[other]) for other in others]
     if strategy == "no-guess":
-        return {"reason": f"{lead} This strategy stops here.", "alternatives": alternatives}
+        return {"reason": "This strategy stops here.", "alternatives": alternatives}
     move, risk = scene.cell(place), percent(risks[place])
     if risks[place] > risks[safest] + _SAME_RISK:
         reason = f"{move} has a risk of {risk}, against {percent(risks[safest])} at {scene.cell(safest)}."
@@ -47,7 +46,7 @@ def guess_fields(scene: Scene, odds: Odds, strategy: Strategy, complete: bool) -
     return {
         "move": move,
         "mine_probability": risks[place],
-        "reason": " ".join(filter(None, [lead, reason, advice and _why(scene, advice, safest)])),
+        "reason": " ".join(filter(None, [reason, advice and _why(scene, advice, safest)])),
         "win_probability": advice and advice.win_probability,
         "alternatives": alternatives,
     }

@@ -4,6 +4,7 @@ import numpy as np
 
 from sapper.board.layout import layout_rows
 from sapper.errors import InvalidInput
+from sapper.operations.explanations import Narrator
 from sapper.operations.hints import hint_from
 from sapper.operations.scene import Scene
 from sapper.schemas.common import seed_or_random
@@ -13,6 +14,7 @@ from sapper.schemas.positions import (
     AnalysisRequest,
     Consistency,
     Deductions,
+    DeductionsRequest,
     Hint,
     HintRequest,
     PositionRequest,
@@ -21,18 +23,18 @@ from sapper.schemas.positions import (
     Samples,
     SamplesRequest,
 )
+from sapper.schemas.proofs import Step
 from sapper.solver.context import Context
-from sapper.solver.inquiry import Forced
-from sapper.solver.rules import CLEAR, MINED, Contradiction, Odds
+from sapper.solver.rules import CLEAR, MINED, Contradiction, Odds, Verdicts
 
 
-def deductions(request: PositionRequest, context: Context) -> Deductions:
+def deductions(request: DeductionsRequest, context: Context) -> Deductions:
     """Find every forced cell.
 
     Complete reasoning over all the clues and the mine total, not a list of patterns.
     """
     with Scene(request, context) as scene:
-        return _deductions_from(scene, scene.inquiry.forced())
+        return _deductions_from(scene, request.explain)
 
 
 def probabilities(request: ProbabilitiesRequest, context: Context) -> Probabilities:
@@ -66,7 +68,7 @@ def hint(request: HintRequest, context: Context) -> Hint:
     A cell that is proved safe if there is one, and otherwise the guess that wins most often.
     """
     with Scene(request, context) as scene:
-        return hint_from(scene, request.strategy)
+        return hint_from(scene, request.strategy, request.detail, request.explain)
 
 
 def analysis(request: AnalysisRequest, context: Context) -> Analysis:
@@ -74,9 +76,9 @@ def analysis(request: AnalysisRequest, context: Context) -> Analysis:
     with Scene(request, context, request.method) as scene:
         odds = scene.odds()
         return Analysis(
-            deductions=_deductions_from(scene, scene.inquiry.forced()),
+            deductions=_deductions_from(scene, request.explain),
             probabilities=_probabilities_from(scene, odds),
-            hint=hint_from(scene, request.strategy),
+            hint=hint_from(scene, request.strategy, explain=request.explain),
             **scene.footer(),
         )
 
@@ -101,15 +103,35 @@ def samples(request: SamplesRequest, context: Context) -> Samples:
         return Samples(layouts=layouts, uniform=uniform, seed=seed, **scene.footer())
 
 
-def _deductions_from(scene: Scene, forced: Forced) -> Deductions:
+def _deductions_from(scene: Scene, explain: bool) -> Deductions:
+    forced = scene.inquiry.forced(leaving_time=explain)
+    steps, explained = _steps(scene, forced.verdicts) if explain else (None, True)
     safe = forced.verdicts == CLEAR
     return Deductions(
         safe=scene.cells(safe),
         mined=scene.cells((forced.verdicts == MINED) & scene.covered()),
         wrong_flags=scene.cells(safe & scene.flagged()),
-        complete=forced.complete,
+        complete=forced.complete and explained,
+        steps=steps,
         **scene.footer(),
     )
+
+
+def _steps(scene: Scene, verdicts: Verdicts) -> tuple[list[Step], bool]:
+    """The steps, and whether there was time for them all."""
+    budget = scene.context.budget
+    steps: list[Step] = []
+    budget.leave_loop()
+    with scene.prover() as prover:
+        with budget.portion(0.8):
+            whole = prover.prove(verdicts)
+        narrator = Narrator(scene, prover)
+        with budget.portion(0.7):  # sending a step costs about half as much as making it
+            while len(steps) < prover.step_count and budget.remaining():
+                steps.append(narrator.step(len(steps), prover.step(len(steps))))
+        if not (whole := whole and len(steps) == prover.step_count):
+            scene.warn("Time ran out before every forced cell was explained.")
+    return steps, whole
 
 
 def _probabilities_from(scene: Scene, odds: Odds) -> Probabilities:

@@ -16,6 +16,7 @@ from sapper.schemas.positions import DEFAULT_DENSITY, Method, PositionRequest
 from sapper.solver import cpsat
 from sapper.solver.context import Context
 from sapper.solver.inquiry import Inquiry
+from sapper.solver.proofs import Prover
 from sapper.solver.quick import rules_of
 from sapper.solver.rules import Contradiction, Ints, Odds, Puzzle
 
@@ -75,6 +76,13 @@ class Scene:
     def neighbours(self) -> Ints:
         return neighbour_table(self.position.rows, self.position.cols, self.request.topology)
 
+    def given_rules(self) -> Ints:
+        """The rules that state a known mine."""
+        return np.flatnonzero(self.codes[self.rule_places] >= COVERED).astype(np.int32)
+
+    def prover(self) -> Prover:
+        return Prover(self.puzzle, self.given_rules(), self.request.engine, self.context)
+
     def covered(self) -> Mask:
         """Which of the puzzle's cells are not given as mines."""
         codes = self.codes[self.cell_places]
@@ -92,7 +100,7 @@ class Scene:
     def cell(self, place: int) -> Cell:
         return _cell(*divmod(place, self.position.cols))
 
-    def cells(self, chosen: Mask | list[int]) -> list[Cell]:
+    def cells(self, chosen: Mask | NDArray[np.intp] | list[int]) -> list[Cell]:
         return self.at(self.cell_places[chosen].tolist())
 
     def footer(self) -> dict[str, Any]:

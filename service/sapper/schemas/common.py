@@ -51,7 +51,7 @@ class Request(BaseModel):
         try:
             return cls.model_validate(fields)
         except ValidationError as error:
-            raise _explain(error) from None
+            raise explain_faults(error) from None
 
     @classmethod
     def read_json(cls, body: bytes) -> Self:
@@ -59,10 +59,10 @@ class Request(BaseModel):
         try:
             return cls.model_validate_json(body)
         except ValidationError as error:
-            raise _explain(error) from None
+            raise explain_faults(error) from None
 
 
-def _explain(error: ValidationError) -> InvalidInput:
+def explain_faults(error: ValidationError) -> InvalidInput:
     """Name the first few faults and their places, without echoing the input."""
     faults = error.errors(include_url=False, include_input=False, include_context=False)
     if faults[0]["type"] == "json_invalid":

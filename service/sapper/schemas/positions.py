@@ -7,12 +7,14 @@ from pydantic import BaseModel, Field, SkipValidation
 from sapper.board.grid import Topology
 from sapper.board.reading import Board
 from sapper.schemas.common import Cell, Conflict, Count, Engine, Reply, Request, Seed, SolverReport, Strategy
+from sapper.schemas.proofs import Step
 
 DEFAULT_DENSITY: Final = 0.2
 MAX_SAMPLES: Final = 10_000
 MAX_SAMPLED_CELLS: Final = 1 << 23  # layouts times cells
 
 Method = Literal["auto", "exact", "estimate"]
+Detail = Literal["exists", "area", "move"]
 Flags = Literal["ignore", "trust"]
 Density = Annotated[float, Field(gt=0, lt=1, strict=True)]
 
@@ -40,14 +42,25 @@ class ProbabilitiesRequest(PositionRequest):
     )
 
 
-class HintRequest(PositionRequest):
+class DeductionsRequest(PositionRequest):
+    explain: bool = Field(False, strict=True, description="Give the `steps` of the reasoning too.")
+
+
+class _MoveRequest(DeductionsRequest):
     strategy: Strategy = Field(
         "best",
         description="How to guess. `best` wins most, `no-guess` never does, the rest take the lowest risk.",
     )
 
 
-class AnalysisRequest(HintRequest, ProbabilitiesRequest):
+class HintRequest(_MoveRequest):
+    detail: Detail = Field(
+        "move",
+        description="`exists` says only whether a cell is safe, and `area` only which clues to look at.",
+    )
+
+
+class AnalysisRequest(_MoveRequest, ProbabilitiesRequest):
     pass
 
 
@@ -68,6 +81,7 @@ class Deductions(PositionReply):
     mined: list[Cell] = Field(description="Cells given as `*` are not repeated.")
     wrong_flags: list[Cell] = Field(description="Flags on cells that are proved safe.")
     complete: bool = Field(description="False: time ran out, and more cells may be forced.")
+    steps: list[Step] | None = Field(None, description="With `explain`: each forced cell is in one step.")
 
 
 class Probabilities(PositionReply):
@@ -100,12 +114,17 @@ class Hint(PositionReply):
     kind: Literal["safe", "guess", "done"]
     move: Cell | None = None
     mine_probability: float | None = None
-    safe: list[Cell] = Field(description="All the cells that are proved safe.")
+    safe: list[Cell] = Field(default_factory=list, description="All the cells that are proved safe.")
     reason: str
     complete: bool = Field(description="False: time ran out, and a safe cell may have been missed.")
-    exact: bool = Field(description="False: the move rests on estimated probabilities.")
+    exact: bool = Field(True, description="False: the move rests on estimated probabilities.")
     win_probability: float | None = Field(None, description="With perfect play; `null` unless known exactly.")
-    alternatives: list[Alternative] = Field([], description="The next best guesses.")
+    alternatives: list[Alternative] = Field(default_factory=list, description="The next best guesses.")
+    clues: list[Cell] = Field(
+        default_factory=list, description="Those that prove a safe move, from the board as given."
+    )
+    uses_total: bool = Field(False, description="The proof needs the mine total too.")
+    steps: list[Step] | None = Field(None, description="With `explain`: the steps that lead to a safe move.")
 
 
 class Analysis(PositionReply):

@@ -11,30 +11,13 @@ from sapper.solver.context import Context
 from sapper.solver.kernel import counting, loading, sampling
 from sapper.solver.kernel.meter import MILLISECOND
 from sapper.solver.kernel.workspace import DONE, IMPOSSIBLE, NO_TOTAL, Memory, Workspace
+from sapper.solver.lending import Lender
 from sapper.solver.rules import Contradiction, Floats, Ints, Layout, Odds, Puzzle, Rules
 
 QUICK_EFFORT: Final = MILLISECOND
 _QUICK_STATES: Final = 1 << 17
 
-
-class _Lender:
-    """Lends small workspaces, since a new one costs more than a solve. Safe across threads."""
-
-    def __init__(self) -> None:
-        self._idle: list[Memory] = []
-
-    def take(self) -> Memory:
-        try:
-            return self._idle.pop()
-        except IndexError:
-            return Memory(_QUICK_STATES)
-
-    def give_back(self, memory: Memory) -> None:
-        if len(self._idle) < 4:
-            self._idle.append(memory)
-
-
-workspaces: Final = _Lender()
+workspaces: Final = Lender(lambda: Memory(_QUICK_STATES))
 
 
 class Placed(NamedTuple):

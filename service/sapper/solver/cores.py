@@ -1,0 +1,81 @@
+"""The fewest rules that force a cell: a conflict with the opposite guess, shrunk until none can go."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+import numpy as np
+
+from sapper.schemas.common import Engine
+from sapper.solver import cpsat, quick
+from sapper.solver.canonical import canonical_form
+from sapper.solver.context import Context
+from sapper.solver.cpsat.conflict import shrink
+from sapper.solver.recall import recall
+from sapper.solver.rules import Contradiction, Puzzle, Rules
+
+Rule = tuple[list[int], int]
+
+
+class _TooDear(Exception):
+    """The kernel's quick count gave up."""
+
+
+def renumbered(rules: list[Rule], cell_count: int | None, total: int | None) -> tuple[Puzzle, list[int]]:
+    """The rules over their own cells numbered from 0, with free cells up to `cell_count`; and those cells."""
+    numbers: dict[int, int] = {}
+    own = [([numbers.setdefault(cell, len(numbers)) for cell in cells], need) for cells, need in rules]
+    return Puzzle(Rules.of(cell_count or len(numbers), own), total), list(numbers)
+
+
+def forcing_rules(
+    rules: list[Rule],
+    denial: Rule,
+    cell_count: int | None,
+    total: int | None,
+    engine: Engine,
+    context: Context,
+) -> list[int]:
+    """A minimal few of `rules` that clash with `denial`, keeping early ones by choice. Raises OutOfTime."""
+
+    def clash(chosen: list[int]) -> bool:
+        context.budget.check()
+        try:
+            if quick.count(renumbered([denial, *(rules[r] for r in chosen)], cell_count, total)[0], context):
+                return False
+        except Contradiction:
+            return True
+        raise _TooDear
+
+    if engine == "auto":
+        with suppress(_TooDear):
+            return _shrink_nearest(len(rules), clash)
+    return _by_cpsat(renumbered([denial, *rules], cell_count, total)[0], context)
+
+
+def _shrink_nearest(count: int, clash: Callable[[list[int]], bool]) -> list[int]:
+    size = 4
+    while size < count and not clash(list(range(size))):
+        size *= 2
+    *_, fewest = list(range(min(size, count))), *shrink(list(range(min(size, count))), clash)
+    return fewest
+
+
+def _by_cpsat(puzzle: Puzzle, context: Context) -> list[int]:
+    """Rule 0 is the denial. It is left out of the result, and the others are numbered from 0."""
+
+    def compute() -> list[int]:
+        core = cpsat.minimal_conflict(puzzle, context)
+        if not core.minimal:
+            raise context.budget.exhausted()
+        return core.rules
+
+    form = canonical_form(puzzle.rules)
+    labels = np.argsort(form.rule_order)
+    core = recall(
+        f"core:{form.key}:{puzzle.rules.cell_count}:{puzzle.total}",
+        context,
+        compute,
+        encode=lambda rules: labels[rules].astype("<u4").tobytes(),
+        decode=lambda payload: form.rule_order[np.frombuffer(payload, "<u4")].tolist(),
+    )
+    return sorted(rule - 1 for rule in core if rule)

@@ -1,0 +1,173 @@
+"""Settle cells as a person would, one rule before two, and keep the trail.
+
+Both kinds of step are one: the cells only in the `richer` rule are mines, and those only in the
+`poorer` rule are safe. In a step of one rule, the other is NONE.
+"""
+
+from typing import Final
+
+from sapper.solver.kernel.compiling import entry, kernel
+from sapper.solver.kernel.settling import _index_rules_by_cell, _start
+from sapper.solver.kernel.structs import Bytes, Floats, Ints, Struct, array
+from sapper.solver.kernel.workspace import MAX_CELLS, MAX_RULES, NONE, Question, Residue, Workspace
+from sapper.solver.rules import CLEAR, MINED, UNDECIDED
+
+LEVEL: Final = 1e6  # an effort is LEVEL times the hardest kind of step needed, plus the rules read on the way
+
+
+class Trail(Struct):
+    steps: int
+    easiest_safe: int  # the step, of those that clear a cell, that takes the least effort to reach
+    richer: Ints = array(MAX_CELLS)
+    poorer: Ints = array(MAX_CELLS)
+    richer_needs: Ints = array(MAX_CELLS)  # before the step
+    poorer_needs: Ints = array(MAX_CELLS)
+    efforts: Floats = array(MAX_CELLS)
+    step_of: Ints = array(MAX_CELLS)  # by cell; NONE if it was given
+    # Rules to look at again, first in and first out, so that short proofs are found before long ones.
+    head: int
+    tail: int
+    ring: Ints = array(MAX_RULES)
+    in_ring: Bytes = array(MAX_RULES)
+    compared: int  # the rules before this one, unless changed since, have no partner
+    is_changed: Bytes = array(MAX_RULES)
+
+
+@entry
+def begin_trail(work: Workspace, trail: Trail, given: Ints) -> None:
+    """Start on the workspace's question. The rules in `given` each state one known mine."""
+    question, residue = work.question, work.residue
+    _index_rules_by_cell(question, residue)
+    _start(question, residue)
+    trail.steps = trail.head = trail.compared = 0
+    trail.tail, trail.easiest_safe = question.rule_count, NONE
+    for rule in range(question.rule_count):
+        trail.ring[rule], trail.in_ring[rule], trail.is_changed[rule], residue.shared[rule] = (
+            rule,
+            True,
+            True,
+            0,
+        )
+    for cell in range(question.cell_count):
+        trail.step_of[cell] = NONE
+    for rule in given:
+        _decide(residue, trail, question.cells[question.starts[rule]], MINED, NONE)
+
+
+@kernel
+def _decide(residue: Residue, trail: Trail, cell: int, verdict: int, step: int) -> None:
+    residue.verdicts[cell], trail.step_of[cell] = verdict, step
+    residue.mines += verdict
+    for link in range(residue.starts[cell], residue.starts[cell + 1]):
+        rule = residue.rules[link]
+        residue.needs[rule] -= verdict
+        residue.sizes[rule] -= 1
+        trail.is_changed[rule], trail.compared = True, min(trail.compared, rule)
+        if not trail.in_ring[rule]:
+            trail.ring[trail.tail % MAX_RULES], trail.in_ring[rule] = rule, True
+            trail.tail += 1
+
+
+@entry
+def take_hard_step(work: Workspace, trail: Trail, cells: Ints, verdicts: Bytes) -> None:
+    """Record cells that the caller has proved by other means."""
+    step = trail.steps
+    trail.steps += 1
+    trail.richer[step], trail.poorer[step], trail.efforts[step] = NONE, NONE, 2 * LEVEL
+    for i in range(len(cells)):
+        _decide(work.residue, trail, cells[i], verdicts[i], step)
+        if verdicts[i] == CLEAR and trail.easiest_safe == NONE:
+            trail.easiest_safe = step
+
+
+@entry
+def take_easy_steps(work: Workspace, trail: Trail, pairs: bool, until_safe: bool) -> None:
+    question, residue = work.question, work.residue
+    while True:
+        while trail.head < trail.tail:
+            rule = trail.ring[trail.head % MAX_RULES]
+            trail.head += 1
+            trail.in_ring[rule] = False
+            if residue.sizes[rule] and residue.needs[rule] == 0:
+                _take_step(question, residue, trail, NONE, rule)
+            elif residue.sizes[rule] and residue.needs[rule] == residue.sizes[rule]:
+                _take_step(question, residue, trail, rule, NONE)
+        if (
+            not pairs
+            or (until_safe and trail.easiest_safe != NONE)
+            or not _take_pair(question, residue, trail)
+        ):
+            return
+
+
+@kernel
+def _take_pair(question: Question, residue: Residue, trail: Trail) -> bool:
+    while trail.compared < question.rule_count:
+        rule = trail.compared
+        if trail.is_changed[rule] and residue.sizes[rule]:
+            richer, poorer = _find_partner(question, residue, rule)
+            if richer != poorer:
+                _take_step(question, residue, trail, richer, poorer)
+                return True
+        trail.is_changed[rule] = False
+        trail.compared += 1
+    return False
+
+
+@kernel
+def _find_partner(question: Question, residue: Residue, rule: int) -> tuple[int, int]:
+    """A (richer, poorer) pair that includes `rule` and decides something; or `rule` twice."""
+    richer = poorer = rule
+    for counting in (True, False):
+        for cell in question.cells[question.starts[rule] : question.starts[rule + 1]]:
+            if residue.verdicts[cell] != UNDECIDED:
+                continue
+            for other in residue.rules[residue.starts[cell] : residue.starts[cell + 1]]:
+                shared = residue.shared[other]
+                residue.shared[other] = shared + 1 if counting else 0
+                only_here, only_there = residue.sizes[rule] - shared, residue.sizes[other] - shared
+                if counting or shared == 0 or richer != poorer or only_here + only_there == 0:
+                    continue
+                if residue.needs[rule] - residue.needs[other] == only_here:
+                    poorer = other
+                elif residue.needs[other] - residue.needs[rule] == only_there:
+                    richer = other
+    return richer, poorer
+
+
+@kernel
+def _take_step(question: Question, residue: Residue, trail: Trail, richer: int, poorer: int) -> None:
+    step = trail.steps
+    trail.steps += 1
+    trail.richer[step], trail.poorer[step] = richer, poorer
+    trail.richer_needs[step], trail.poorer_needs[step] = residue.needs[richer], residue.needs[poorer]
+    trail.efforts[step] = 1.0 if NONE in (richer, poorer) else LEVEL + 2
+    _decide_unshared(question, residue, trail, richer, poorer, MINED)
+    cleared = _decide_unshared(question, residue, trail, poorer, richer, CLEAR)
+    if cleared and (trail.easiest_safe == NONE or trail.efforts[step] < trail.efforts[trail.easiest_safe]):
+        trail.easiest_safe = step
+
+
+@kernel
+def _decide_unshared(
+    question: Question, residue: Residue, trail: Trail, rule: int, other: int, verdict: int
+) -> int:
+    """Decide the cells only in `rule`, adding the effort of the earlier steps relied on. Returns how many."""
+    step, decided = trail.steps - 1, 0
+    if rule == NONE:
+        return 0
+    for link in range(question.starts[rule], question.starts[rule + 1]):
+        cell, shared = question.cells[link], False
+        for other_link in range(residue.starts[cell], residue.starts[cell + 1]):
+            shared |= residue.rules[other_link] == other
+        if not shared and residue.verdicts[cell] == UNDECIDED:
+            _decide(residue, trail, cell, verdict, step)
+            decided += 1
+        elif not shared and residue.verdicts[cell] != verdict and trail.step_of[cell] != NONE:
+            trail.efforts[step] = _joined(trail.efforts[step], trail.efforts[trail.step_of[cell]])
+    return decided
+
+
+@kernel
+def _joined(one: float, other: float) -> float:
+    return max(one // LEVEL, other // LEVEL) * LEVEL + min(one % LEVEL + other % LEVEL, LEVEL - 1)
