@@ -1,0 +1,49 @@
+"""Checking and making layouts that need no guess."""
+
+from pydantic import Field
+
+from sapper.board.grid import Topology
+from sapper.schemas.common import Cell, Count, Reply, Request, Seed
+from sapper.schemas.proofs import Difficulty, Grade
+from sapper.schemas.simulations import Side
+
+
+class LayoutGrade(Grade):
+    three_bv: int = Field(description="3BV: the fewest probes that clear the layout.")
+
+
+class LayoutCheckRequest(Request):
+    layout: list[str] | str = Field(description="Rows of `*` and `.`, or one string with line breaks.")
+    start: Cell = Field(description="The first probe. It must be a safe cell.")
+    topology: Topology = "square"
+    graded: bool = Field(True, strict=True, description="False skips `grade`.")
+
+
+class LayoutCheck(Reply):
+    solvable: bool | None = Field(description="Logic alone clears it, total included. `null`: out of time.")
+    stuck: list[str] | None = Field(description="If it does not: where logic ends, with `*` at proved mines.")
+    mines: int = Field(description="The total, which goes with `stuck` to make a position.")
+    grade: LayoutGrade | None = Field(description="Only of a solvable layout.")
+
+
+class LayoutGenerateRequest(Request):
+    """The defaults are classic expert."""
+
+    rows: Side = 16
+    cols: Side = 30
+    mines: Count = 99
+    start: Cell | None = Field(
+        None, description="The first probe; by default the centre. It shows 0 if the mines leave room."
+    )
+    topology: Topology = "square"
+    seed: Seed | None = Field(None, description="The same request and seed give the same layout.")
+    difficulty: Difficulty | None = Field(None, description="The hardest step needed. By default, any.")
+    graded: bool = Field(True, strict=True, description="False skips `grade`.")
+
+
+class GeneratedLayout(Reply):
+    layout: list[str]
+    start: Cell
+    seed: int
+    uniform: bool = Field(description="Every layout that meets the request was as likely. False: repaired.")
+    grade: LayoutGrade | None
