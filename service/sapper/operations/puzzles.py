@@ -1,0 +1,101 @@
+"""Check and generate pencil puzzles."""
+
+from contextlib import suppress
+
+import numpy as np
+
+from sapper.errors import BoardTooLarge, OutOfTime
+from sapper.operations.scene import Scene
+from sapper.play.puzzles import Setter, is_only_solution, solutions
+from sapper.schemas.common import seed_or_random
+from sapper.schemas.proofs import Grade
+from sapper.schemas.puzzles import (
+    MAX_GENERATED_CELLS,
+    GeneratedPuzzle,
+    PuzzleCheck,
+    PuzzleCheckRequest,
+    PuzzleGenerateRequest,
+)
+from sapper.solver.context import Context
+from sapper.solver.rules import Contradiction, Layout
+
+
+def check(request: PuzzleCheckRequest, context: Context) -> PuzzleCheck:
+    """Check that a pencil puzzle has exactly one solution.
+
+    A yes comes with the solution and a grade. A no comes with a second solution, or with the clues
+    that clash.
+    """
+    scene = Scene(request, context)
+    found = solutions(scene.puzzle, request.engine, context)
+    solution = None
+    try:
+        first = next(found)
+        solution = scene.cells(first)
+        second = next(found, None)
+    except Contradiction:
+        return PuzzleCheck(valid=False, conflict=scene.conflict(), **scene.footer())
+    except OutOfTime:
+        return PuzzleCheck(valid=None, solution=solution, **scene.footer())
+    if second is not None:
+        other = scene.cells(second)
+        return PuzzleCheck(valid=False, solution=solution, second_solution=other, **scene.footer())
+    needs_total = _needs_total(scene, first)
+    grade = _grade(scene, first) if request.graded else None
+    return PuzzleCheck(valid=True, solution=solution, needs_total=needs_total, grade=grade, **scene.footer())
+
+
+def generate(request: PuzzleGenerateRequest, context: Context) -> GeneratedPuzzle:
+    """Make a pencil puzzle with one solution and no clue to spare.
+
+    At a `difficulty`, no clue can go without making it harder or ambiguous. Every puzzle is checked
+    afresh before it is returned.
+    """
+    if (cells := request.rows * request.cols) > MAX_GENERATED_CELLS:
+        raise BoardTooLarge(f"the puzzle would have {cells} cells; the limit is {MAX_GENERATED_CELLS}")
+    seed = seed_or_random(request.seed)
+    position, mines = Setter(request, seed, context).compose()
+    board = position.lines()
+    question = PuzzleCheckRequest(
+        board=board,
+        mines=request.mines if request.with_total else None,
+        topology=request.topology,
+        graded=request.graded,
+        time_limit=request.time_limit,
+    )
+    verdict = check(question, context)
+    if verdict.valid is not False and (verdict.needs_total is None or (request.graded and not verdict.grade)):
+        raise context.budget.exhausted()
+    solution = verdict.solution or []
+    if (
+        not verdict.valid
+        or [cell.row * request.cols + cell.col for cell in solution] != np.flatnonzero(mines).tolist()
+        or (verdict.grade and request.difficulty not in (None, verdict.grade.difficulty))
+    ):
+        raise RuntimeError(f"the puzzle of seed {seed} failed its check")
+    return GeneratedPuzzle(
+        board=board,
+        mines=request.mines,
+        needs_total=bool(verdict.needs_total),
+        solution=solution,
+        seed=seed,
+        grade=verdict.grade,
+    )
+
+
+def _needs_total(scene: Scene, solution: Layout) -> bool | None:
+    if scene.puzzle.total is None:
+        return False
+    with suppress(OutOfTime):
+        clues_alone = scene.puzzle._replace(total=None)
+        return not is_only_solution(solution, clues_alone, scene.request.engine, scene.context)
+    scene.warn("Time ran out before it was known whether the total is needed.")
+    return None
+
+
+def _grade(scene: Scene, solution: Layout) -> Grade | None:
+    with scene.prover() as prover:
+        if prover.prove(solution.astype(np.int8)):
+            return Grade.of(prover.counts())
+    scene.warn("Time ran out before the puzzle was graded.")
+    return None

@@ -1,0 +1,61 @@
+"""Pencil puzzles: clues on paper, from which every mine must be found without probing."""
+
+from typing import Annotated, Final
+
+from pydantic import Field
+
+from sapper.board.grid import Topology
+from sapper.board.position import MAX_SIDE
+from sapper.schemas.common import Cell, Conflict, Count, Reply, Request, Seed
+from sapper.schemas.positions import PositionReply, PositionRequest
+from sapper.schemas.proofs import Difficulty, Grade
+
+MAX_GENERATED_CELLS: Final = 10_000
+
+_Side = Annotated[int, Field(ge=1, le=MAX_SIDE, strict=True)]
+_Graded = Annotated[bool, Field(strict=True, description="False skips `grade`.")]
+
+
+class PuzzleCheckRequest(PositionRequest):
+    """A puzzle. Give `mines` only if its solver is told the total."""
+
+    graded: _Graded = True
+
+
+class PuzzleCheck(PositionReply):
+    """Whether there is exactly one solution. A no comes with `second_solution` or `conflict`."""
+
+    valid: bool | None = Field(description="`null` means that time ran out, never no.")
+    solution: list[Cell] | None = Field(None, description="All the mines of one solution.")
+    second_solution: list[Cell] | None = Field(None, description="All the mines of another.")
+    conflict: Conflict | None = Field(None, description="Why there is no solution.")
+    needs_total: bool | None = Field(
+        None, description="Of a valid puzzle: without `mines` it would have several solutions."
+    )
+    grade: Grade | None = Field(None, description="Of a valid puzzle.")
+
+
+class PuzzleGenerateRequest(Request):
+    rows: _Side
+    cols: _Side
+    mines: Count
+    topology: Topology = "square"
+    seed: Seed | None = Field(None, description="The same seed and options make the same puzzle.")
+    difficulty: Difficulty | None = Field(
+        None, description="Exactly this grade. By default any, with no clue to spare."
+    )
+    with_total: bool = Field(
+        True, strict=True, description="The solver is told `mines`. False: the clues alone must do."
+    )
+    graded: _Graded = True
+
+
+class GeneratedPuzzle(Reply):
+    """A puzzle with exactly one solution."""
+
+    board: list[str]
+    mines: int
+    needs_total: bool = Field(description="True: print `mines` with the board, as the clues leave a choice.")
+    solution: list[Cell] = Field(description="All the mines.")
+    seed: int
+    grade: Grade | None
