@@ -43,5 +43,14 @@ REPLY_EXAMPLES: Final[dict[str, dict[str, Any]]] = {
     "consistency": {"consistent": True, "unique": True, "witness": _MINED, "conflict": None, **_FOOTER},
     "hint": _HINT,
     "analysis": {"deductions": _DEDUCTIONS, "probabilities": _PROBABILITIES, "hint": _HINT, **_FOOTER},
+    "puzzles/check": {
+        "valid": True,
+        "solution": _MINED,
+        "second_solution": None,
+        "conflict": None,
+        "needs_total": False,
+        "grade": {"difficulty": "medium", "steps": {"single": 2, "pair": 1, "chain": 0, "total": 0}},
+        **_FOOTER,
+    },
     "samples": {"layouts": [["....", "....", "....", "*.*."]], "uniform": True, "seed": 7, **_FOOTER},
 }

@@ -5,13 +5,13 @@ from typing import Annotated
 
 import typer
 
-from sapper.cli.commands import hint, serve, simulate, solve
+from sapper.cli.commands import check, generate, hint, serve, simulate, solve
 from sapper.cli.failures import Status, status_of
 from sapper.cli.terminal import note, say
 from sapper.errors import SapperError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-for command in (hint.hint, solve.solve, simulate.simulate, serve.serve):
+for command in (hint.hint, solve.solve, check.check, generate.generate, simulate.simulate, serve.serve):
     app.command()(command)
 
 

@@ -20,6 +20,7 @@ TopologyOption = Annotated[Topology | None, Option(help="Which cells touch. Defa
 EngineOption = Annotated[Engine | None, Option(help="cpsat has the CP-SAT model answer alone.")]
 MethodOption = Annotated[Method | None, Option(help="exact fails rather than estimate.")]
 GuessStrategyOption = Annotated[Strategy | None, Option(help="How to guess. Default best.")]
+GradedOption = Annotated[bool | None, Option("--graded/--ungraded", help="Grade it (the default), or not.")]
 TimeLimitOption = Annotated[
     float | None, Option(help=f"Seconds. Default {DEFAULT_TIME_LIMIT:g}, at most {MAX_TIME_LIMIT:g}.")
 ]
