@@ -119,7 +119,7 @@ def test_less_detail_gives_no_cell_away(rows):
     exists, area = (sapper.hint(rows, 1, detail=detail, explain=True) for detail in ("exists", "area"))
     for hint in exists, area:
         assert hint.kind == sapper.hint(rows, 1).kind
-        assert not (hint.move or hint.safe or hint.steps or hint.alternatives or hint.warnings)
+        assert not any([hint.move, hint.safe, hint.steps, hint.alternatives, hint.warnings])
     assert not exists.clues
     assert area.clues
 

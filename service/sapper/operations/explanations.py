@@ -14,27 +14,32 @@ class Narrator:
     def __init__(self, scene: Scene, prover: Prover) -> None:
         self._scene, self._prover = scene, prover
 
-    def step(self, number: int, inference: Inference) -> Step:
-        scene = self._scene
-        places = [scene.rule_places.item(rule) for rule in inference.rules]
-        pattern = self._pattern(number, inference, places) if inference.kind == "pair" else None
-        in_order = sorted(zip(places, inference.needs, strict=True))
-        safe, mined = (self._cells(cells) for cells in (inference.safe, inference.mined))
+    def step(self, number: int) -> Step:
+        scene, inference = self._scene, self._prover.step(number)
+        in_order = sorted(zip(self._places(inference), inference.needs, strict=True))
         return Step(
-            safe=safe,
-            mined=mined,
+            safe=self._cells(inference.safe),
+            mined=self._cells(inference.mined),
             clues=[scene.cell(place) for place, _ in in_order],
             needs=[need for _, need in in_order],
             uses_total=inference.kind == "total",
             rule=inference.kind,
-            pattern=pattern,
-            text=f"{self._premise(number, inference, places, pattern)}, so {_conclusion(safe, mined)}.",
+            pattern=self._pattern(number, inference),
+            text=self.sentence(number, inference),
         )
+
+    def sentence(self, number: int, inference: Inference) -> str:
+        conclusion = _conclusion(self._cells(inference.safe), self._cells(inference.mined))
+        return f"{self._premise(number, inference)}, so {conclusion}."
+
+    def _places(self, inference: Inference) -> list[int]:
+        return list(map(self._scene.rule_places.item, inference.rules))
 
     def _cells(self, cells: list[int]) -> list[Cell]:
         return self._scene.at(map(self._scene.cell_places.item, cells))
 
-    def _premise(self, number: int, inference: Inference, places: list[int], pattern: Pattern | None) -> str:
+    def _premise(self, number: int, inference: Inference) -> str:
+        places = self._places(inference)
         clues = [f"{self._scene.position.codes[place]} at {self._scene.cell(place)}" for place in places]
         needs = [self._needs(place, need) for place, need in zip(places, inference.needs, strict=True)]
         if inference.kind == "single" and inference.safe:
@@ -43,6 +48,7 @@ class Narrator:
         if inference.kind == "single":
             return f"The {clues[0]} {needs[0]} and has only {_count(len(inference.mined), 'cell')} left"
         if inference.kind == "pair":
+            pattern = self._pattern(number, inference)
             first = f"{f'A {pattern}: the' if pattern else 'The'} {clues[0]} {needs[0]}"
             if not inference.mined:
                 return f"{first} among cells that all touch the {clues[1]}, which needs no more than that"
@@ -64,37 +70,42 @@ class Narrator:
         return f"needs {_count(need, 'mine' if need == self._scene.position.codes[place] else 'more mine')}"
 
     def _mines_left(self, number: int) -> int:
-        found = (self._prover.verdicts == MINED) & (self._prover.step_of < number)
-        return (self._scene.puzzle.total or 0) - int(found.sum())
+        return (self._scene.puzzle.total or 0) - self._prover.mines_before(number)
 
-    def _pattern(self, number: int, inference: Inference, places: list[int]) -> Pattern | None:
+    def _pattern(self, number: int, inference: Inference) -> Pattern | None:
         """A 1-2-1 or 1-2-2-1 is a 1-2 that is mirrored further along a wall."""
+        if inference.kind != "pair" or inference.needs not in ([1, 1], [2, 1]):
+            return None
         if inference.needs == [1, 1]:
             return "1-1"
-        if inference.needs != [2, 1]:
-            return None
-        (row, col), (one_row, one_col) = (divmod(place, self._scene.position.cols) for place in places)
+        (row, col), (one_row, one_col) = (
+            divmod(place, self._scene.position.cols) for place in self._places(inference)
+        )
         down, across = row - one_row, col - one_col
-        if abs(down) + abs(across) == 1 and self._scene.request.topology in ("square", "torus"):
-            line = [self._clue_before(number, row + i * down, col + i * across) for i in range(-1, 3)]
-            for name, needs in ("1-2-1", [1, 2, 1]), ("1-2-2-1", [1, 2, 2, 1]):
-                shape = line[: len(needs)]
-                wall = {(cell.row if across else cell.col) for _, cells in shape for cell in cells}
-                if [need for need, _ in shape] == needs and len(wall) == 1:
-                    return name  # type: ignore[return-value]
+        if abs(down) + abs(across) != 1 or self._scene.request.topology not in ("square", "torus"):
+            return "1-2"
+        line = [(row + i * down, col + i * across) for i in range(-1, 3)]
+        beyond = self._clue_before(number, *line[2])[0]
+        if beyond == 1 or (beyond == 2 and self._clue_before(number, *line[3])[0] == 1):
+            cells = [cell for place in line[: beyond + 2] for cell in self._clue_before(number, *place)[1]]
+            if len({cell.row if across else cell.col for cell in self._cells(cells)}) == 1:
+                return "1-2-1" if beyond == 1 else "1-2-2-1"
         return "1-2"
 
-    def _clue_before(self, number: int, row: int, col: int) -> tuple[int | None, list[Cell]]:
-        """The need and the undecided cells of the clue here, if there is one, before a step."""
-        scene, place = self._scene, row * self._scene.position.cols + col
-        on_board = 0 <= row < scene.position.rows and 0 <= col < scene.position.cols
-        rule = int(scene.rule_places.searchsorted(place))
-        if not on_board or scene.codes[place] >= COVERED or place not in scene.rule_places[rule : rule + 1]:
-            return None, []
-        verdicts, step_of, cells = self._prover.verdicts, self._prover.step_of, self._prover.cells_of(rule)
-        undecided = [cell for cell in cells if verdicts[cell] == UNDECIDED or step_of[cell] >= number]
-        found = sum(verdicts.item(cell) for cell in cells if cell not in undecided)
-        return scene.position.codes[place] - found, self._cells(undecided)
+    def _clue_before(self, number: int, row: int, col: int) -> tuple[int, list[int]]:
+        """The need and the undecided cells of the clue here, before a step. With no clue the need is 0."""
+        position, place = self._scene.position, row * self._scene.position.cols + col
+        if not (
+            0 <= row < position.rows and 0 <= col < position.cols and 0 < position.codes[place] < COVERED
+        ):
+            return 0, []
+        need, undecided = position.codes[place], []
+        for cell in self._prover.cells_of(int(self._scene.rule_places.searchsorted(place))):
+            verdict = self._prover.verdict_before(cell, number)
+            if verdict == UNDECIDED:
+                undecided.append(cell)
+            need -= verdict == MINED
+        return need, undecided
 
 
 def _conclusion(safe: list[Cell], mined: list[Cell]) -> str:

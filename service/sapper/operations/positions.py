@@ -128,7 +128,7 @@ def _steps(scene: Scene, verdicts: Verdicts) -> tuple[list[Step], bool]:
         narrator = Narrator(scene, prover)
         with budget.portion(0.7):  # sending a step costs about half as much as making it
             while len(steps) < prover.step_count and budget.remaining():
-                steps.append(narrator.step(len(steps), prover.step(len(steps))))
+                steps.append(narrator.step(len(steps)))
         if not (whole := whole and len(steps) == prover.step_count):
             scene.warn("Time ran out before every forced cell was explained.")
     return steps, whole

@@ -78,7 +78,7 @@ class Scene:
 
     def given_rules(self) -> Ints:
         """The rules that state a known mine."""
-        return np.flatnonzero(self.codes[self.rule_places] >= COVERED).astype(np.int32)
+        return (self.codes[self.rule_places] >= COVERED).nonzero()[0].astype(np.int32)
 
     def prover(self) -> Prover:
         return Prover(self.puzzle, self.given_rules(), self.request.engine, self.context)
@@ -100,7 +100,7 @@ class Scene:
     def cell(self, place: int) -> Cell:
         return _cell(*divmod(place, self.position.cols))
 
-    def cells(self, chosen: Mask | NDArray[np.intp] | list[int]) -> list[Cell]:
+    def cells(self, chosen: Mask | Ints | list[int]) -> list[Cell]:
         return self.at(self.cell_places[chosen].tolist())
 
     def footer(self) -> dict[str, Any]:

@@ -33,6 +33,15 @@ class Inference(NamedTuple):
     mined: list[int]
 
 
+class Proof(NamedTuple):
+    """The steps that lead to a safe cell, which the last of them clears."""
+
+    steps: list[int]
+    rules: Ints
+    mines: Ints  # found before the last step
+    uses_total: bool
+
+
 class Prover:
     """Works through a puzzle that some layout fits. A context manager, as it borrows its memory."""
 
@@ -56,10 +65,13 @@ class Prover:
         """What the steps so far have decided."""
         return self._work.residue.verdicts[: self._puzzle.rules.cell_count].copy()
 
-    @property
-    def step_of(self) -> Ints:
-        """The step that decided each decided cell, or NONE if it was given."""
-        return self._trail.step_of[: self._puzzle.rules.cell_count]
+    def verdict_before(self, cell: int, step: int) -> int:
+        verdict: int = self._work.residue.verdicts.item(cell)
+        return verdict if self._trail.step_of.item(cell) < step else UNDECIDED
+
+    def mines_before(self, step: int) -> int:
+        verdicts = self.verdicts
+        return int(((verdicts == MINED) & (self._trail.step_of[: len(verdicts)] < step)).sum())
 
     def easy_steps(self, pairs: bool = True) -> None:
         proving.take_easy_steps(self._work, self._trail, pairs, False)
@@ -103,33 +115,26 @@ class Prover:
                 decided.extend(cell for cell in self.cells_of(rule) if trail.step_of.item(cell) == number)
         return step
 
-    def easiest_safe_proof(self) -> dict[int, Inference]:
-        """By number, the steps that lead to the safe cell that is easiest to see. The last one clears it."""
-        proof: dict[int, Inference] = {}
-        waiting = {self._trail.easiest_safe} - {NONE}
-        while waiting:
-            number = waiting.pop()
-            proof[number] = self.step(number)
-            waiting |= self._relied_on(number, proof[number]) - proof.keys()
-        return dict(sorted(proof.items()))
+    def easiest_safe_proof(self) -> Proof | None:
+        """Of the safe cell that is easiest to see, among those reached so far."""
+        trail, uses_total = self._trail, False
+        last, rules, mines = proving.trace_back(self._work, trail)
+        for number, step in reversed(self._hard.items()):
+            if trail.is_needed[number]:
+                uses_total |= step.kind == "total"
+                earlier = trail.step_of[[cell for rule in step.rules for cell in self.cells_of(rule)]]
+                trail.is_needed[slice(number) if step.kind == "total" else earlier[earlier < number]] = True
+                trail.is_read[step.rules] = True
+                last, rules, mines = proving.trace_back(self._work, trail)
+        if last == NONE:
+            return None
+        steps = trail.is_needed[: last + 1].nonzero()[0].tolist()
+        return Proof(steps, trail.proof_rules[:rules].copy(), trail.proof_mines[:mines].copy(), uses_total)
 
     def cells_of(self, rule: int) -> list[int]:
         rules = self._puzzle.rules
         cells: list[int] = rules.cells[rules.starts.item(rule) : rules.starts.item(rule + 1)].tolist()
         return cells
-
-    def _relied_on(self, number: int, step: Inference) -> set[int]:
-        if step.kind == "total":
-            return set(range(number))
-        verdicts, sides = self._work.residue.verdicts, [set(self.cells_of(rule)) for rule in step.rules]
-        if step.kind == "chain":
-            cells = list(set().union(*sides))
-        else:
-            richer = sides[0] if step.kind == "pair" or step.mined else set()
-            poorer = sides[-1] if step.kind == "pair" or step.safe else set()
-            cells = [cell for cell in richer - poorer if verdicts.item(cell) == CLEAR]
-            cells += [cell for cell in poorer - richer if verdicts.item(cell) == MINED]
-        return {earlier for cell in cells if 0 <= (earlier := self._trail.step_of.item(cell)) < number}
 
     def _take_hard_step(self, targets: list[int], forced: Verdicts) -> None:
         self._context.budget.leave_loop()

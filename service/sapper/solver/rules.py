@@ -18,7 +18,9 @@ MINED: Final = 1
 
 
 def verdicts_of(chances: Floats) -> Verdicts:
-    return np.where(chances == 0, CLEAR, np.where(chances == 1, MINED, UNDECIDED)).astype(np.int8)
+    verdicts = chances.astype(np.int8)
+    verdicts[verdicts != chances] = UNDECIDED
+    return verdicts
 
 
 class Rules(NamedTuple):

@@ -31,6 +31,11 @@ class Trail(Struct):
     in_ring: Bytes = array(MAX_RULES)
     compared: int  # the rules before this one, unless changed since, have no partner
     is_changed: Bytes = array(MAX_RULES)
+    # The proof of the easiest safe cell.
+    is_needed: Bytes = array(MAX_CELLS)  # by step
+    is_read: Bytes = array(MAX_RULES)
+    proof_rules: Ints = array(MAX_RULES)
+    proof_mines: Ints = array(MAX_CELLS)  # found on the way
 
 
 @entry
@@ -48,8 +53,9 @@ def begin_trail(work: Workspace, trail: Trail, given: Ints) -> None:
             True,
             0,
         )
+        trail.is_read[rule] = False
     for cell in range(question.cell_count):
-        trail.step_of[cell] = NONE
+        trail.step_of[cell], trail.is_needed[cell] = NONE, False
     for rule in given:
         _decide(residue, trail, question.cells[question.starts[rule]], MINED, NONE)
 
@@ -157,9 +163,8 @@ def _decide_unshared(
     if rule == NONE:
         return 0
     for link in range(question.starts[rule], question.starts[rule + 1]):
-        cell, shared = question.cells[link], False
-        for other_link in range(residue.starts[cell], residue.starts[cell + 1]):
-            shared |= residue.rules[other_link] == other
+        cell = question.cells[link]
+        shared = _is_in(residue, cell, other)
         if not shared and residue.verdicts[cell] == UNDECIDED:
             _decide(residue, trail, cell, verdict, step)
             decided += 1
@@ -171,3 +176,44 @@ def _decide_unshared(
 @kernel
 def _joined(one: float, other: float) -> float:
     return max(one // LEVEL, other // LEVEL) * LEVEL + min(one % LEVEL + other % LEVEL, LEVEL - 1)
+
+
+@kernel
+def _is_in(residue: Residue, cell: int, rule: int) -> bool:
+    found = False
+    for link in range(residue.starts[cell], residue.starts[cell + 1]):
+        found |= residue.rules[link] == rule
+    return found
+
+
+@entry
+def trace_back(work: Workspace, trail: Trail) -> tuple[int, int, int]:
+    """Mark what the easiest safe step and other needed easy steps rely on.
+
+    Returns that step, and the lengths of `proof_rules` and `proof_mines`.
+    """
+    question, residue, last = work.question, work.residue, trail.easiest_safe
+    trail.is_needed[last] = True
+    for step in range(last, -1, -1):
+        if trail.is_needed[step]:
+            _need_unshared(question, residue, trail, trail.richer[step], trail.poorer[step], CLEAR)
+            _need_unshared(question, residue, trail, trail.poorer[step], trail.richer[step], MINED)
+    rules = mines = 0
+    for rule in range(question.rule_count):
+        trail.proof_rules[rules] = rule
+        rules += trail.is_read[rule]
+    for cell in range(question.cell_count):
+        trail.proof_mines[mines], step = cell, trail.step_of[cell]
+        mines += (residue.verdicts[cell] == MINED) & (0 <= step < last) & trail.is_needed[step]
+    return last, rules, mines
+
+
+@kernel
+def _need_unshared(
+    question: Question, residue: Residue, trail: Trail, rule: int, other: int, verdict: int
+) -> None:
+    if rule != NONE:
+        trail.is_read[rule] = True
+        for cell in question.cells[question.starts[rule] : question.starts[rule + 1]]:
+            if residue.verdicts[cell] == verdict and not _is_in(residue, cell, other):
+                trail.is_needed[trail.step_of[cell]] = True  # a given cell marks the spare element
