@@ -6,7 +6,19 @@ from typing import TYPE_CHECKING, Any
 from sapper.errors import ImpossiblePosition, InvalidInput, OutOfTime, SapperError
 
 if TYPE_CHECKING:
-    from sapper.library import analysis, consistency, deductions, hint, probabilities, samples, simulate
+    from sapper.library import (
+        analysis,
+        check_layout,
+        check_puzzle,
+        consistency,
+        deductions,
+        generate_layout,
+        generate_puzzle,
+        hint,
+        probabilities,
+        samples,
+        simulate,
+    )
 
 __all__ = [
     "ImpossiblePosition",
@@ -14,8 +26,12 @@ __all__ = [
     "OutOfTime",
     "SapperError",
     "analysis",
+    "check_layout",
+    "check_puzzle",
     "consistency",
     "deductions",
+    "generate_layout",
+    "generate_puzzle",
     "hint",
     "probabilities",
     "samples",

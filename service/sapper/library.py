@@ -8,11 +8,16 @@ from sapper.board.reading import Board, read_position
 from sapper.errors import InvalidInput
 from sapper.operations.local import run_here
 from sapper.operations.table import OPERATIONS
+from sapper.schemas.common import Cell
+from sapper.schemas.layouts import GeneratedLayout, LayoutCheck
 from sapper.schemas.positions import Analysis, Consistency, Deductions, Hint, Probabilities, Samples
+from sapper.schemas.puzzles import GeneratedPuzzle, PuzzleCheck
 from sapper.schemas.simulations import Simulation
 from sapper.solver.kernel.workspace import MAX_CELLS
 from sapper.solver.quick import chance_matrix
 from sapper.solver.rules import Floats
+
+Start = Cell | tuple[int, int] | dict[str, int]
 
 
 def probabilities(board: Board, mines: int | None = None, **options: Any) -> Floats:
@@ -56,6 +61,33 @@ def samples(board: Board, mines: int | None = None, **options: Any) -> Samples:
 def simulate(**options: Any) -> Simulation:
     """How often a strategy wins, in as many of `games` as fit in the time limit."""
     return cast(Simulation, _run("simulations", **options))
+
+
+def check_puzzle(board: Board, mines: int | None = None, **options: Any) -> PuzzleCheck:
+    """Whether a pencil puzzle has exactly one solution, and how hard it is."""
+    return cast(PuzzleCheck, _run("puzzles/check", board=board, mines=mines, **options))
+
+
+def generate_puzzle(rows: int, cols: int, mines: int, **options: Any) -> GeneratedPuzzle:
+    """A pencil puzzle with one solution and no clue to spare."""
+    return cast(GeneratedPuzzle, _run("puzzles/generate", rows=rows, cols=cols, mines=mines, **options))
+
+
+def check_layout(layout: str | list[str], start: Start, **options: Any) -> LayoutCheck:
+    """Whether logic alone clears a layout from its first probe."""
+    return cast(LayoutCheck, _run("layouts/check", layout=layout, start=_cell(start), **options))
+
+
+def generate_layout(
+    rows: int = 16, cols: int = 30, mines: int = 99, start: Start | None = None, **options: Any
+) -> GeneratedLayout:
+    """A layout that logic alone clears from its first probe."""
+    fields = {"rows": rows, "cols": cols, "mines": mines, "start": _cell(start)}
+    return cast(GeneratedLayout, _run("layouts/generate", **fields, **options))
+
+
+def _cell(start: Start | None) -> object:
+    return {"row": start[0], "col": start[1]} if isinstance(start, tuple) and len(start) == 2 else start
 
 
 def _run(name: str, **fields: Any) -> object:

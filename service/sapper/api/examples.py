@@ -5,6 +5,8 @@ from typing import Any, Final
 REQUEST_EXAMPLES: Final[dict[str, dict[str, Any]]] = {
     "one-layout": {"board": ["0000", "0000", "1211", "...."], "mines": 2},
     "six-layouts": {"board": ["*.*2", "4...", "*.*2"], "mines": 7},
+    "layout": {"layout": ["....", "....", "....", "*.*."], "start": {"row": 0, "col": 0}},
+    "no-guess": {"rows": 9, "cols": 9, "mines": 10, "start": {"row": 4, "col": 4}, "difficulty": "medium"},
     "matrix": {"board": [[1, None], [None, None]], "density": 0.15},
 }
 

@@ -5,13 +5,15 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
-from sapper.operations import positions, simulations
+from sapper.operations import layouts, positions, puzzles, simulations
 from sapper.schemas.common import Request
+from sapper.schemas.layouts import GeneratedLayout, LayoutCheck, LayoutCheckRequest, LayoutGenerateRequest
 from sapper.schemas.positions import (
     Analysis,
     AnalysisRequest,
     Consistency,
     Deductions,
+    DeductionsRequest,
     Hint,
     HintRequest,
     PositionRequest,
@@ -20,6 +22,7 @@ from sapper.schemas.positions import (
     Samples,
     SamplesRequest,
 )
+from sapper.schemas.puzzles import GeneratedPuzzle, PuzzleCheck, PuzzleCheckRequest, PuzzleGenerateRequest
 from sapper.schemas.simulations import Simulation, SimulationRequest
 from sapper.solver.context import Context
 
@@ -31,11 +34,15 @@ class Operation(NamedTuple):
 
 
 OPERATIONS: dict[str, Operation] = {
-    "deductions": Operation(PositionRequest, Deductions, positions.deductions),
+    "deductions": Operation(DeductionsRequest, Deductions, positions.deductions),
     "probabilities": Operation(ProbabilitiesRequest, Probabilities, positions.probabilities),
     "consistency": Operation(PositionRequest, Consistency, positions.consistency),
     "hint": Operation(HintRequest, Hint, positions.hint),
     "analysis": Operation(AnalysisRequest, Analysis, positions.analysis),
     "samples": Operation(SamplesRequest, Samples, positions.samples),
+    "layouts/check": Operation(LayoutCheckRequest, LayoutCheck, layouts.check),
+    "layouts/generate": Operation(LayoutGenerateRequest, GeneratedLayout, layouts.generate),
     "simulations": Operation(SimulationRequest, Simulation, simulations.simulations),
+    "puzzles/check": Operation(PuzzleCheckRequest, PuzzleCheck, puzzles.check),
+    "puzzles/generate": Operation(PuzzleGenerateRequest, GeneratedPuzzle, puzzles.generate),
 }

@@ -1,0 +1,44 @@
+"""Check and make layouts that need no guess."""
+
+import numpy as np
+
+from sapper.board.layout import layout_rows, read_layout
+from sapper.errors import InvalidInput, OutOfTime
+from sapper.play.generating import no_guess_layout
+from sapper.play.replay import Field, Replay
+from sapper.schemas.common import Cell, seed_or_random
+from sapper.schemas.layouts import GeneratedLayout, LayoutCheck, LayoutCheckRequest, LayoutGenerateRequest
+from sapper.solver.context import Context
+
+
+def check(request: LayoutCheckRequest, context: Context) -> LayoutCheck:
+    """Whether logic alone clears a layout from its first probe."""
+    matrix = read_layout(request.layout)
+    rows, cols = matrix.shape
+    layout, mines = matrix.ravel(), int(np.count_nonzero(matrix))
+    with Replay(Field(rows, cols, request.topology, request.start), context) as replay:
+        if layout[replay.start]:
+            raise InvalidInput(f"start: {request.start} is a mine")
+        replay.allow("hard", graded=request.graded)
+        try:
+            solvable = replay.clears(layout)
+        except OutOfTime:
+            return LayoutCheck(solvable=None, stuck=None, mines=mines, grade=None)
+        return LayoutCheck(
+            solvable=solvable,
+            stuck=None if solvable else replay.position().lines(),
+            mines=mines,
+            grade=replay.grade() if solvable and request.graded else None,
+        )
+
+
+def generate(request: LayoutGenerateRequest, context: Context) -> GeneratedLayout:
+    """A layout that logic alone clears from its first probe."""
+    start = request.start or Cell(row=request.rows // 2, col=request.cols // 2)
+    field, seed = Field(request.rows, request.cols, request.topology, start), seed_or_random(request.seed)
+    layout, uniform, grade = no_guess_layout(
+        field, request.mines, seed, context, request.difficulty, graded=request.graded
+    )
+    return GeneratedLayout(
+        layout=layout_rows(layout, request.cols), start=start, seed=seed, uniform=uniform, grade=grade
+    )
