@@ -3,15 +3,48 @@
 from collections.abc import Sequence
 from typing import Final
 
+from sapper.board.contents import Board, FormatName, Legend, Reading
+from sapper.board.grid import Topology
+from sapper.board.layout import read_layout
 from sapper.board.position import COVERED, MAX_SIDE, SYMBOLS, Position
 from sapper.errors import BoardTooLarge, InvalidInput
 
-Board = str | Sequence[str] | Sequence[Sequence[int | str | None]]
+__all__ = [
+    "Board",
+    "FormatName",
+    "Legend",
+    "Reading",
+    "decode_text",
+    "read_board",
+    "read_layout",
+    "read_position",
+]
 
 _CODES: Final = {symbol: code for code, symbol in enumerate(SYMBOLS) if symbol not in "ABC"} | {"?": COVERED}
 _UNKNOWN: Final = 255
 _CODE_OF_BYTE: Final = bytes(_CODES.get(chr(byte), _UNKNOWN) for byte in range(256))
 _LEGEND: Final = "use 0-9 for a clue, . or ? for covered, F for a flag, * for a known mine and - for safe"
+
+
+def decode_text(data: bytes) -> str:
+    return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace")
+
+
+def read_board(
+    board: Board | bytes,
+    format: FormatName | None = None,
+    legend: Legend | None = None,
+    topology: Topology = "square",
+    *,
+    as_layout: bool = False,
+) -> Reading:
+    board = decode_text(board) if isinstance(board, bytes) else board
+    if not as_layout:
+        return Reading(read_position(board))
+    layout = read_layout(board)  # type: ignore[arg-type]
+    return Reading(
+        Position(*layout.shape, bytes([COVERED]) * layout.size), layout=layout, mines=int(layout.sum())
+    )
 
 
 def read_position(board: Board) -> Position:
