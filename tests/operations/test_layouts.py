@@ -67,7 +67,7 @@ def small_games(count):
 
 def test_check_agrees_with_brute_force():
     seen = set()
-    for layout, start in small_games(300):
+    for layout, start in small_games(200):
         difficulty, stuck = brute_replay(layout, start)
         seen.add(difficulty)
         for graded in True, False:

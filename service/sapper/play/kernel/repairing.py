@@ -17,8 +17,8 @@ from sapper.solver.kernel.structs import Struct
 from sapper.solver.kernel.workspace import NONE, Workspace
 
 _MOST_REPLAYS: Final = 300  # then a new deal is the better bet
-_TRIES_AHEAD: Final = 30
-_TRIES: Final = 200
+_TRIES_AHEAD: Final = 150
+_TRIES: Final = 300
 _EFFORT_A_TRADE: Final = 500
 
 
