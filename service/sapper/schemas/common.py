@@ -100,6 +100,14 @@ class Conflict(BaseModel):
     minimal: bool = Field(description="Every part is needed. False only when time ran out while shrinking.")
 
 
+class RuleConflict(BaseModel):
+    """Rules of `/v1/constraints` that cannot hold together."""
+
+    rules: list[int] = Field(description="Indices into the request's `rules`.")
+    uses_total: bool
+    minimal: bool = Field(description="Every part is needed. False only when time ran out while shrinking.")
+
+
 class Problem(BaseModel):
     """An RFC 9457 problem document."""
 
@@ -107,4 +115,4 @@ class Problem(BaseModel):
     title: str
     status: int
     detail: str = Field(description="What is wrong, and where.")
-    conflict: Conflict | None = Field(None, description="With the type `impossible-position`.")
+    conflict: Conflict | RuleConflict | None = Field(None, description="With the type `impossible-position`.")
