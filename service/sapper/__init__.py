@@ -6,11 +6,14 @@ from typing import TYPE_CHECKING, Any
 from sapper.errors import ImpossiblePosition, InvalidInput, OutOfTime, SapperError
 
 if TYPE_CHECKING:
+    from sapper.client import Client, NoService, ServerProblem
     from sapper.library import (
         analysis,
         check_layout,
         check_puzzle,
         consistency,
+        constraints,
+        convert,
         deductions,
         generate_layout,
         generate_puzzle,
@@ -21,14 +24,19 @@ if TYPE_CHECKING:
     )
 
 __all__ = [
+    "Client",
     "ImpossiblePosition",
     "InvalidInput",
+    "NoService",
     "OutOfTime",
     "SapperError",
+    "ServerProblem",
     "analysis",
     "check_layout",
     "check_puzzle",
     "consistency",
+    "constraints",
+    "convert",
     "deductions",
     "generate_layout",
     "generate_puzzle",
@@ -42,5 +50,6 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module 'sapper' has no attribute {name!r}")
-    globals()[name] = found = getattr(import_module("sapper.library"), name)
+    module = "sapper.client" if name in ("Client", "NoService", "ServerProblem") else "sapper.library"
+    globals()[name] = found = getattr(import_module(module), name)
     return found

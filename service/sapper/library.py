@@ -1,14 +1,18 @@
 """The operations as Python functions. Options are the fields of the matching request."""
 
+import logging
+from collections.abc import Sequence
 from typing import Any, cast
 
 import numpy as np
 
-from sapper.board.reading import Board, read_position
+from sapper.board.reading import read_board
 from sapper.errors import InvalidInput
 from sapper.operations.local import run_here
 from sapper.operations.table import OPERATIONS
-from sapper.schemas.common import Cell
+from sapper.schemas.boards import AnyBoard, AnyCell, plain_fields
+from sapper.schemas.constraints import Constraints, Rule
+from sapper.schemas.conversions import Conversion
 from sapper.schemas.layouts import GeneratedLayout, LayoutCheck
 from sapper.schemas.positions import Analysis, Consistency, Deductions, Hint, Probabilities, Samples
 from sapper.schemas.puzzles import GeneratedPuzzle, PuzzleCheck
@@ -17,45 +21,56 @@ from sapper.solver.kernel.workspace import MAX_CELLS
 from sapper.solver.quick import chance_matrix
 from sapper.solver.rules import Floats
 
-Start = Cell | tuple[int, int] | dict[str, int]
+_log = logging.getLogger(__name__)
 
 
-def probabilities(board: Board, mines: int | None = None, **options: Any) -> Floats:
+def probabilities(board: AnyBoard, mines: int | None = None, **options: Any) -> Floats:
     """Each cell's exact chance of a mine, NaN at revealed cells. Raises OutOfTime rather than estimate."""
-    if not options and type(mines) is int and 0 <= mines <= MAX_CELLS:
+    if not options and type(mines) is int and 0 <= mines <= MAX_CELLS and isinstance(board, (list, str)):
         # The usual call skips the request model, which would cost more than the solve.
-        chances = chance_matrix(read_position(board), "square", False, mines)
-        if chances is not None:
-            return chances
+        reading = read_board(board)
+        if reading.mines in (None, mines) and not reading.warnings:
+            chances = chance_matrix(reading.position, reading.topology or "square", False, mines)
+            if chances is not None:
+                return chances
     if options.pop("method", "exact") != "exact":
         raise InvalidInput("method: this function is always exact; `sapper.analysis` can estimate")
     reply = cast(Probabilities, _run("probabilities", board=board, mines=mines, method="exact", **options))
+    for warning in reply.warnings:
+        _log.warning(warning)  # an array has no place for them
     return np.array(reply.probabilities, np.float64)
 
 
-def deductions(board: Board, mines: int | None = None, **options: Any) -> Deductions:
+def deductions(board: AnyBoard, mines: int | None = None, **options: Any) -> Deductions:
     """Every covered cell that is forced."""
     return cast(Deductions, _run("deductions", board=board, mines=mines, **options))
 
 
-def consistency(board: Board, mines: int | None = None, **options: Any) -> Consistency:
+def consistency(board: AnyBoard, mines: int | None = None, **options: Any) -> Consistency:
     """A layout that fits, or the clues that clash."""
     return cast(Consistency, _run("consistency", board=board, mines=mines, **options))
 
 
-def hint(board: Board, mines: int | None = None, **options: Any) -> Hint:
+def hint(board: AnyBoard, mines: int | None = None, **options: Any) -> Hint:
     """What to probe next, and why."""
     return cast(Hint, _run("hint", board=board, mines=mines, **options))
 
 
-def analysis(board: Board, mines: int | None = None, **options: Any) -> Analysis:
+def analysis(board: AnyBoard, mines: int | None = None, **options: Any) -> Analysis:
     """Deductions, probabilities and a hint, from one solve."""
     return cast(Analysis, _run("analysis", board=board, mines=mines, **options))
 
 
-def samples(board: Board, mines: int | None = None, **options: Any) -> Samples:
+def samples(board: AnyBoard, mines: int | None = None, **options: Any) -> Samples:
     """Random layouts that fit: `count` of them, from `seed`."""
     return cast(Samples, _run("samples", board=board, mines=mines, **options))
+
+
+def constraints(
+    rules: Sequence[Rule | dict[str, Any]], mines: int | None = None, **options: Any
+) -> Constraints:
+    """Chances and forced cells under rules over named cells, with no grid."""
+    return cast(Constraints, _run("constraints", rules=rules, mines=mines, **options))
 
 
 def simulate(**options: Any) -> Simulation:
@@ -63,7 +78,7 @@ def simulate(**options: Any) -> Simulation:
     return cast(Simulation, _run("simulations", **options))
 
 
-def check_puzzle(board: Board, mines: int | None = None, **options: Any) -> PuzzleCheck:
+def check_puzzle(board: AnyBoard, mines: int | None = None, **options: Any) -> PuzzleCheck:
     """Whether a pencil puzzle has exactly one solution, and how hard it is."""
     return cast(PuzzleCheck, _run("puzzles/check", board=board, mines=mines, **options))
 
@@ -73,23 +88,23 @@ def generate_puzzle(rows: int, cols: int, mines: int, **options: Any) -> Generat
     return cast(GeneratedPuzzle, _run("puzzles/generate", rows=rows, cols=cols, mines=mines, **options))
 
 
-def check_layout(layout: str | list[str], start: Start, **options: Any) -> LayoutCheck:
+def check_layout(layout: AnyBoard, start: AnyCell | None = None, **options: Any) -> LayoutCheck:
     """Whether logic alone clears a layout from its first probe."""
-    return cast(LayoutCheck, _run("layouts/check", layout=layout, start=_cell(start), **options))
+    return cast(LayoutCheck, _run("layouts/check", layout=layout, start=start, **options))
 
 
 def generate_layout(
-    rows: int = 16, cols: int = 30, mines: int = 99, start: Start | None = None, **options: Any
+    rows: int = 16, cols: int = 30, mines: int = 99, start: AnyCell | None = None, **options: Any
 ) -> GeneratedLayout:
     """A layout that logic alone clears from its first probe."""
-    fields = {"rows": rows, "cols": cols, "mines": mines, "start": _cell(start)}
+    fields = {"rows": rows, "cols": cols, "mines": mines, "start": start}
     return cast(GeneratedLayout, _run("layouts/generate", **fields, **options))
 
 
-def _cell(start: Start | None) -> object:
-    return {"row": start[0], "col": start[1]} if isinstance(start, tuple) and len(start) == 2 else start
+def convert(board: AnyBoard, to: str | None = None, **options: Any) -> Conversion:
+    """How a board was read, its equations, and its text in the format `to`."""
+    return cast(Conversion, _run("convert", board=board, to=to, **options))
 
 
 def _run(name: str, **fields: Any) -> object:
-    plain = {key: value.item() if isinstance(value, np.generic) else value for key, value in fields.items()}
-    return run_here(name, OPERATIONS[name].request.read(plain))
+    return run_here(name, OPERATIONS[name].request.read(plain_fields(fields)))

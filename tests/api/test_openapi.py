@@ -1,3 +1,4 @@
+import os
 import re
 import subprocess
 import sys
@@ -9,6 +10,8 @@ from tests.server import ROOT
 
 # A board can match the schema and still be ragged or impossible.
 SCHEMATHESIS_CONFIG = """
+hooks = "tests.api.short_time_limits"
+
 [checks.positive_data_acceptance]
 expected-statuses = [200, 422]
 """
@@ -56,6 +59,9 @@ def test_schemathesis_finds_nothing(server, tmp_path):
     (tmp_path / "schemathesis.toml").write_text(SCHEMATHESIS_CONFIG)
     command = [sys.executable, "-m", "schemathesis.cli", "run", f"{server.url}/openapi.json"]
     options = ["--checks=all", "--seed=1", "--max-examples=25", "--generation-database=none", "--no-color"]
-    run = subprocess.run(command + options, cwd=tmp_path, capture_output=True, text=True, timeout=300)
+    env = os.environ | {"PYTHONPATH": str(ROOT)}
+    run = subprocess.run(
+        command + options, cwd=tmp_path, env=env, capture_output=True, text=True, timeout=300
+    )
     assert run.returncode == 0, run.stdout + run.stderr
     assert re.search(r"\d+ generated, \d+ passed", run.stdout), run.stdout

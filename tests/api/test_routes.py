@@ -52,9 +52,9 @@ def test_an_impossible_board_carries_its_conflict(server):
 
 
 BAD_BODIES = {
-    "empty": (b"", 400, "EOF"),
-    "not json": (b"board=1", 400, "line 1"),
-    "not an object": (b"[]", 422, "body"),
+    "empty": (b"", 400, "empty"),
+    "not json": (b"{board=1", 400, "line 1"),
+    "no rows": (b"[]", 422, "no cells"),
     "invalid utf-8": (b'{"board": "\xff"}', 400, "line 1"),
     "lone surrogate": (b'{"board": "\\ud800"}', 400, "line 1"),
     "deep nesting": (b'{"board": ' + b"[" * 100_000, 400, "recursion"),

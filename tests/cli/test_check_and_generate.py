@@ -36,10 +36,10 @@ def test_running_out_of_time_is_neither_yes_nor_no(sapper):
     assert "time ran out" in err
 
 
-def test_an_option_wins_over_a_header(sapper):
+def test_an_option_must_agree_with_a_header(sapper):
     board = "# A title\n# mines: 1\n1..\n"
     assert "given the total of 1" in sapper("check", stdin=board).out
-    assert "given the total of 2" in sapper("check", "-m", 2, stdin=board).out
+    assert "2 was given, but the board itself says 1" in sapper("check", "-m", 2, stdin=board).err
 
 
 def test_a_layout_is_checked_from_its_start(sapper):

@@ -73,7 +73,7 @@ def test_warnings_go_to_stderr(sapper):
         (["hint", "--mines", "-1"], ".", "mines"),
         (["hint", "--time-limit", "nan"], ".", "time_limit"),
         (["hint", "--engine", "steam"], ".", "--engine"),
-        (["hint", "--url", "nowhere"], ".", "--url must look like"),
+        (["hint", "--url", "nowhere"], ".", "url must look like"),
         (["serve", "--port", "70000"], "", "--port"),
         (["dig"], "", "No such command"),
     ],

@@ -25,3 +25,14 @@ def test_a_wide_board_is_drawn_in_bands_that_fit():
     assert lines[0].split() + lines[3].split() == [str(col) for col in range(30)]
     assert lines[4].endswith("[1]")
     assert "mine total" in lines[-1]
+
+
+def test_odd_rows_of_a_hex_board_are_shifted(sapper):
+    lines = sapper("solve", "--topology", "hex", stdin="0-\n0-\n0-").out.splitlines()
+    assert [line.rindex("0") for line in lines[1:4]] == [5, 7, 5]
+
+
+def test_clues_above_nine_are_explained(sapper):
+    out = sapper("solve", "--topology", "triangle", stdin=".....\n..A..\n.....").out
+    assert "A" in out.splitlines()[2].split()
+    assert "clues 10 to 12" in out

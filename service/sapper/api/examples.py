@@ -7,6 +7,14 @@ REQUEST_EXAMPLES: Final[dict[str, dict[str, Any]]] = {
     "six-layouts": {"board": ["*.*2", "4...", "*.*2"], "mines": 7},
     "layout": {"layout": ["....", "....", "....", "*.*."], "start": {"row": 0, "col": 0}},
     "no-guess": {"rows": 9, "cols": 9, "mines": 10, "start": {"row": 4, "col": 4}, "difficulty": "medium"},
+    "rules": {
+        "rules": [
+            {"cells": ["a", "b"], "mines": 1},
+            {"cells": ["b", "c", "d"], "weights": [1, 0.5, 0.25], "min": 0.4, "max": 0.8},
+        ],
+        "other_cells": 10,
+        "mines": 4,
+    },
     "matrix": {"board": [[1, None], [None, None]], "density": 0.15},
 }
 

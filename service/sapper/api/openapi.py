@@ -11,12 +11,25 @@ from sapper import errors
 from sapper.api.examples import REPLY_EXAMPLES, REQUEST_EXAMPLES
 from sapper.api.problems import PROBLEM_JSON
 from sapper.operations.table import Operation
+from sapper.schemas.boards import ROW_COL, BoardRequest
 from sapper.schemas.common import Problem
 
 _SCHEMA_REF: Final = "#/components/schemas/{model}"
 
+_BODIES: Final = (
+    "A JSON request, or only the board with the other fields in the query. A body that starts with `{` or "
+    "`[` is JSON whatever its label. Text may be UTF-8 or UTF-16. A binary MBF file needs `format=mbf`."
+)
+_BARE_BOARD: Final = {"type": "array", "description": "Only the board: its rows, or a matrix."}
+_TEXT: Final = {"schema": {"type": "string"}}
+_BINARY: Final = {"schema": {"type": "string", "format": "binary"}}
+_QUERY_SCHEMAS: Final = {
+    "start": {"type": "string", "pattern": f"^{ROW_COL.pattern}$"},
+    "legend": {"type": "string", "contentMediaType": "application/json"},
+}
+
 _PROBLEM_EXAMPLES: Final = (
-    errors.MalformedJson("Invalid JSON: EOF while parsing a value at line 1 column 0"),
+    errors.MalformedJson("the body is empty"),
     errors.UploadStalled("the body was still incomplete after 30 s"),
     errors.BodyTooLarge("the body is larger than the limit of 8 MiB"),
     errors.InvalidInput("board row 1 has 3 cells, but row 0 has 4"),
@@ -38,7 +51,13 @@ def describe_route(name: str, operation: Operation) -> dict[str, Any]:
         label: {"value": fields} for label, fields in REQUEST_EXAMPLES.items() if _takes(operation, fields)
     }
     body = {"schema": {"$ref": _SCHEMA_REF.format(model=operation.request.__name__)}}
-    content = {"application/json": body | ({"examples": examples} if examples else {})}
+    content: dict[str, Any] = {"application/json": body | ({"examples": examples} if examples else {})}
+    extra: dict[str, Any] = {"requestBody": {"required": True, "content": content}}
+    if issubclass(operation.request, BoardRequest):
+        content["application/json"]["schema"] = {"anyOf": [body["schema"], _BARE_BOARD]}
+        content |= dict.fromkeys(("text/plain", "text/csv"), _TEXT) | {"application/octet-stream": _BINARY}
+        extra["requestBody"]["description"] = _BODIES
+        extra["parameters"] = _query_parameters(operation.request)
     return {
         "operation_id": name.replace("/", "_"),
         "summary": " ".join(summary.split()).removesuffix("."),
@@ -47,8 +66,21 @@ def describe_route(name: str, operation: Operation) -> dict[str, Any]:
         "response_model": operation.reply,
         "response_description": "The answer",
         "responses": {status: describe_problem(status) for status in (400, 408, 413, 422, 503)},
-        "openapi_extra": {"requestBody": {"required": True, "content": content}},
+        "openapi_extra": extra,
     }
+
+
+def _query_parameters(model: type[BoardRequest]) -> list[dict[str, Any]]:
+    parameters = []
+    for name, field in model.model_json_schema()["properties"].items():
+        if name == model.board_field:
+            continue
+        # A query leaves a field out rather than send null, and has no default that could clash with the body.
+        schema = _QUERY_SCHEMAS.get(name) or field.get("anyOf", [field])[0]
+        schema = {key: schema[key] for key in schema if key not in ("title", "description", "default")}
+        description = field.get("description", "")
+        parameters.append({"name": name, "in": "query", "description": description, "schema": schema})
+    return parameters
 
 
 def describe_problem(status: int) -> dict[str, Any]:

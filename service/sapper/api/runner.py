@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Callable
 from functools import partial
 from typing import Final
 
@@ -11,6 +12,7 @@ from starlette.types import Receive
 
 from sapper.api.body import check_value_count, read_body
 from sapper.api.lifecycle import Lifecycle
+from sapper.api.parsing import parse_request
 from sapper.api.problems import problem_response
 from sapper.api.settings import Settings
 from sapper.api.slots import HeavySlots, SlotBudget
@@ -39,7 +41,9 @@ class Runner:
         started = time.monotonic()
         body = await read_body(http, self._upload_wait)
         small = len(body) <= SMALL_BODY
-        request = operation.request.read_json(body) if small else await self._parse_in_thread(operation, body)
+        label = http.headers.get("content-type", "")
+        parse = partial(parse_request, operation.request, body, http.scope["query_string"], label)
+        request = parse() if small else await self._parse_in_thread(parse, body)
         if not self._lifecycle.ready:
             await self._lifecycle.wait_until_ready(self._ready_wait)
             started = time.monotonic()
@@ -56,13 +60,13 @@ class Runner:
     def close(self) -> None:
         self._threads.close()
 
-    async def _parse_in_thread(self, operation: Operation, body: bytes) -> Request:
-        def parse() -> Request:
+    async def _parse_in_thread(self, parse: Callable[[], Request], body: bytes) -> Request:
+        def checked() -> Request:
             check_value_count(body)
-            return operation.request.read_json(body)
+            return parse()
 
         # The request's own time limit is not known until it is parsed.
-        parsing = await self._threads.start(parse, DEFAULT_TIME_LIMIT)
+        parsing = await self._threads.start(checked, DEFAULT_TIME_LIMIT)
         return await parsing
 
     def _run(self, operation: Operation, request: Request, budget: Budget) -> Response:

@@ -5,14 +5,23 @@ from typing import Annotated
 
 import typer
 
-from sapper.cli.commands import check, generate, hint, serve, simulate, solve
+from sapper.cli.commands import check, convert, generate, hint, serve, simulate, solve
 from sapper.cli.failures import Status, status_of
+from sapper.cli.plumbing import for_typer
 from sapper.cli.terminal import note, say
 from sapper.errors import SapperError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-for command in (hint.hint, solve.solve, check.check, generate.generate, simulate.simulate, serve.serve):
-    app.command()(command)
+for command in (
+    hint.hint,
+    solve.solve,
+    check.check,
+    convert.convert,
+    generate.generate,
+    simulate.simulate,
+    serve.serve,
+):
+    app.command()(for_typer(command))
 
 
 def _show_version(wanted: bool) -> None:

@@ -4,9 +4,11 @@ import logging
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from dataclasses import dataclass
+from typing import Annotated, TypeVar
 
 from pydantic import BaseModel
+from typer import Option
 
 from sapper.cli.terminal import note
 from sapper.schemas.common import Request
@@ -14,15 +16,23 @@ from sapper.schemas.common import Request
 Reply = TypeVar("Reply", bound=BaseModel)
 
 
-def ask(name: str, request: Request, reply: type[Reply], url: str | None) -> Reply:
-    if url is not None:
-        from sapper.cli.remote import post
+@dataclass(frozen=True)
+class Asking:
+    """The options of every command that runs an operation."""
 
-        return post(url, name, request, reply)
-    with ending_on_ctrl_c(), showing_log():
-        from sapper.operations.local import run_here
+    url: Annotated[str | None, Option(help="Ask this server, such as http://127.0.0.1:8000.")] = None
+    as_json: Annotated[bool, Option("--json", help="Print the API's reply, or its problem document.")] = False
 
-        return reply.model_validate(run_here(name, request))
+    def ask(self, name: str, request: Request, reply: type[Reply]) -> Reply:
+        if self.url is not None:
+            from sapper.client import Client
+
+            with Client(self.url) as client:
+                return client.ask(name, request, reply)
+        with ending_on_ctrl_c(), showing_log():
+            from sapper.operations.local import run_here
+
+            return reply.model_validate(run_here(name, request))
 
 
 @contextmanager

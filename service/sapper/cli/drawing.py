@@ -4,8 +4,10 @@ from typing import Final, NamedTuple
 
 from rich.text import Text
 
+from sapper.board.grid import Topology
 from sapper.schemas.common import Cell, Conflict
 from sapper.schemas.positions import Analysis
+from sapper.schemas.puzzles import PuzzleCheck
 
 _TILE_WIDTH: Final = 3
 _ORANGE: Final = "dark_orange"
@@ -24,7 +26,9 @@ _WRONG_FLAG: Final = _SAFE._replace(text="S!", legend="S! safe, but flagged")
 _MOVE: Final = Tile("", "bold reverse", "[ ] the move")
 
 
-def draw_analysis(rows: list[str], analysis: Analysis, width: int | None) -> Text:
+def draw_analysis(
+    rows: list[str], analysis: Analysis, width: int | None, topology: Topology | None = None
+) -> Text:
     chances = analysis.probabilities
     tiles = [
         [
@@ -36,15 +40,33 @@ def draw_analysis(rows: list[str], analysis: Analysis, width: int | None) -> Tex
     _place(tiles, analysis.deductions.wrong_flags, _WRONG_FLAG)
     if move := analysis.hint.move:
         _place(tiles, [move], _MOVE._replace(text="[S]" if analysis.hint.kind == "safe" else "[?]"))
-    return _grid(tiles, width)
+    return _grid(tiles, width, topology)
 
 
-def draw_conflict(rows: list[str], conflict: Conflict, width: int | None) -> Text:
+def draw_conflict(
+    rows: list[str], conflict: Conflict, width: int | None, topology: Topology | None = None
+) -> Text:
     tiles = [[_given(symbol) for symbol in row] for row in rows]
     legend = "[ ] cannot hold" + (" with the mine total" if conflict.uses_total else "")
     for cell in conflict.clues + conflict.mined:
         _place(tiles, [cell], Tile(f"[{rows[cell.row][cell.col]}]", _MINE.style, legend))
-    return _grid(tiles, width)
+    return _grid(tiles, width, topology)
+
+
+def draw_solutions(rows: list[str], check: PuzzleCheck, width: int | None, topology: Topology | None) -> Text:
+    tiles = [[_given(symbol) for symbol in row] for row in rows]
+    first = set(check.solution or [])
+    second = first if check.second_solution is None else set(check.second_solution)
+    _place(tiles, list(first & second), _MINE)
+    _place(tiles, list(first - second), Tile("[a]", "bold reverse", "[a] mine in one solution"))
+    _place(tiles, list(second - first), Tile("[b]", "bold reverse", "[b] mine in another"))
+    return _grid(tiles, width, topology)
+
+
+def draw_layout(rows: list[str], start: Cell, width: int | None, topology: Topology | None) -> Text:
+    tiles = [[_MINE if symbol == "*" else _given(symbol) for symbol in row] for row in rows]
+    _place(tiles, [start], Tile(f"[{rows[start.row][start.col]}]", "bold reverse", "[ ] the first probe"))
+    return _grid(tiles, width, topology)
 
 
 def percent(chance: float, exact: bool) -> str:
@@ -58,7 +80,8 @@ def percent(chance: float, exact: bool) -> str:
 
 
 def _given(symbol: str) -> Tile:
-    return Tile(symbol, "dim" if symbol in "0-." else "bold")
+    legend = "A B C clues 10 to 12" if symbol in "ABC" else ""
+    return Tile(symbol, "dim" if symbol in "0-." else "bold", legend)
 
 
 def _covered(chance: float, exact: bool) -> Tile:
@@ -75,22 +98,23 @@ def _place(tiles: list[list[Tile]], cells: list[Cell], tile: Tile) -> None:
         tiles[cell.row][cell.col] = tile
 
 
-def _grid(tiles: list[list[Tile]], width: int | None) -> Text:
+def _grid(tiles: list[list[Tile]], width: int | None, topology: Topology | None) -> Text:
     """Numbered rows and columns. A board wider than the terminal comes in bands, so no row wraps."""
     cols = len(tiles[0])
-    band = max(1, (width - _TILE_WIDTH) // (_TILE_WIDTH + 1)) if width else cols
+    shift = (_TILE_WIDTH + 1) // 2 if topology == "hex" else 0  # of odd rows
+    band = max(1, (width - _TILE_WIDTH - shift) // (_TILE_WIDTH + 1)) if width else cols
     lines = []
     for start in range(0, cols, band):
         numbers = [Tile(str(col), "dim") for col in range(cols)[start : start + band]]
         lines.append(_line("", numbers))
-        lines += [_line(str(r), row[start : start + band]) for r, row in enumerate(tiles)]
+        lines += [_line(str(r), row[start : start + band], shift * (r % 2)) for r, row in enumerate(tiles)]
         lines.append(Text())
     lines.append(Text("   ".join(sorted({tile.legend for row in tiles for tile in row} - {""}))))
     return Text("\n").join(lines)
 
 
-def _line(label: str, tiles: list[Tile]) -> Text:
-    line = Text.assemble((label.rjust(_TILE_WIDTH), "dim"))
+def _line(label: str, tiles: list[Tile], indent: int = 0) -> Text:
+    line = Text.assemble((label.rjust(_TILE_WIDTH), "dim"), " " * indent)
     for tile in tiles:
         line.append(" ").append(f"{tile.text:^{_TILE_WIDTH}}", tile.style)
     return line

@@ -1,10 +1,9 @@
-"""Exit statuses, and the errors that only a command line meets."""
+"""Exit statuses, and how a failure is printed."""
 
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import IntEnum
-from typing import Any
 
 from sapper.cli.terminal import say
 from sapper.errors import ImpossiblePosition, OutOfTime, SapperError
@@ -17,31 +16,19 @@ class Status(IntEnum):
     IMPOSSIBLE = 3
     OUT_OF_TIME = 4
     NO_SERVICE = 5
-
-
-class NoService(SapperError):
-    type = "no-service"
-    title = "No sapper server answered"
-    status = 502
-
-
-class ServerProblem(SapperError):
-    """A server's problem document, passed on as it came."""
-
-    def __init__(self, document: dict[str, Any]) -> None:
-        super().__init__(document["detail"])
-        self.members = document
+    CHECK_FAILED = 6
+    INTERRUPTED = 130
 
 
 def status_of(error: SapperError) -> Status:
-    problem = error.document()
-    if problem["type"] == ImpossiblePosition.type:
+    if isinstance(error, ImpossiblePosition):
         return Status.IMPOSSIBLE
-    if problem["type"] == OutOfTime.type:
+    if isinstance(error, OutOfTime):
         return Status.OUT_OF_TIME
-    if problem["status"] in (400, 413, 422):
+    if error.document()["status"] in (400, 413, 422):
         return Status.BAD_INPUT
-    return Status.NO_SERVICE if isinstance(error, (NoService, ServerProblem)) else Status.FAILED
+    # Every kind of error that is left is about a server.
+    return Status.FAILED if type(error) is SapperError else Status.NO_SERVICE
 
 
 @contextmanager

@@ -1,14 +1,14 @@
 """Arguments that commands share. None leaves a field to the file, or to the API's default."""
 
+from dataclasses import dataclass
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from sapper.board.grid import Topology
 from sapper.schemas.common import DEFAULT_TIME_LIMIT, MAX_TIME_LIMIT, Engine, Strategy
 from sapper.schemas.positions import DEFAULT_DENSITY, Flags, Method
 
-FileArgument = Annotated[str, Argument(help="A board, one row a line, or a JSON request. - is stdin.")]
 MinesOption = Annotated[
     int | None, Option("--mines", "-m", help="All mines on the board, known and flagged ones included.")
 ]
@@ -24,5 +24,18 @@ GradedOption = Annotated[bool | None, Option("--graded/--ungraded", help="Grade 
 TimeLimitOption = Annotated[
     float | None, Option(help=f"Seconds. Default {DEFAULT_TIME_LIMIT:g}, at most {MAX_TIME_LIMIT:g}.")
 ]
-UrlOption = Annotated[str | None, Option(help="Ask this server, such as http://127.0.0.1:8000.")]
-JsonOption = Annotated[bool, Option("--json", help="Print the API's reply, or its problem document.")]
+
+
+@dataclass(frozen=True)
+class Solving:
+    """The options of every command that weighs a position."""
+
+    density: DensityOption = None
+    flags: FlagsOption = None
+    engine: EngineOption = None
+    strategy: GuessStrategyOption = None
+    time_limit: TimeLimitOption = None
+
+
+def given(**values: object) -> dict[str, object]:
+    return {name: value for name, value in values.items() if value is not None}

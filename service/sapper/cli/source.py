@@ -1,34 +1,42 @@
 """Read a request from a file or stdin."""
 
-import codecs
 import sys
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Final
+from typing import Annotated, Any, Final
 
-from pydantic_core import from_json
+from typer import Argument, Option
 
-from sapper.errors import BodyTooLarge, InvalidInput, MalformedJson
+from sapper.board.reading import FormatName
+from sapper.cli import options
+from sapper.errors import BodyTooLarge, InvalidInput
+from sapper.schemas.boards import file_fields, read_legend
 
 STDIN: Final = "-"
 _MAX_MIB: Final = 8
 _MAX_BYTES: Final = _MAX_MIB << 20
 
 
-def read_fields(file: str, **options: object) -> dict[str, Any]:
-    """A board as text or a JSON list, or a whole JSON request. Options that were given win."""
+@dataclass(frozen=True)
+class Source:
+    """The options of every command that reads a board."""
+
+    file: Annotated[str, Argument(help="A board in any format, or a JSON request. - is stdin.")] = STDIN
+    mines: options.MinesOption = None
+    format: Annotated[FormatName | None, Option(help="For a format that does not identify itself.")] = None
+    legend: Annotated[str | None, Option(help='Your own symbols, as JSON: {"x": "covered"}.')] = None
+    topology: options.TopologyOption = None
+
+    def fields(self, **more: object) -> dict[str, Any]:
+        """The request's fields. Options that were given replace those of a JSON request."""
+        format = self.format or ("mbf" if Path(self.file).suffix.lower() == ".mbf" else None)
+        legend = None if self.legend is None else read_legend(self.legend)
+        given = options.given(mines=self.mines, format=format, legend=legend, topology=self.topology, **more)
+        return file_fields(_read_bytes(self.file), "board", format) | given
+
+
+def _read_bytes(file: str) -> bytes:
     name = "stdin" if file == STDIN else file
-    text = _decode(_read_bytes(file, name), name)
-    content: Any = text
-    if text.lstrip().startswith(("{", "[")):
-        try:
-            content = from_json(text, allow_inf_nan=False)
-        except ValueError as error:
-            raise MalformedJson(f"{name} is not valid JSON: {error}") from None
-    fields = content if isinstance(content, dict) else {"board": content}
-    return fields | {field: value for field, value in options.items() if value is not None}
-
-
-def _read_bytes(file: str, name: str) -> bytes:
     if file == STDIN and (sys.stdin is None or sys.stdin.isatty()):
         raise InvalidInput("no board given: name a file, or pipe one in")
     try:
@@ -42,15 +50,3 @@ def _read_bytes(file: str, name: str) -> bytes:
     if len(data) > _MAX_BYTES:
         raise BodyTooLarge(f"{name} is larger than the limit of {_MAX_MIB} MiB")
     return data
-
-
-def _decode(data: bytes, name: str) -> str:
-    # Windows PowerShell's `>` writes UTF-16.
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = data.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InvalidInput(f"{name} is not text: byte {error.start} is not {error.encoding}") from None
-    if "\0" in text:
-        raise InvalidInput(f"{name} is not text: it holds a zero byte")
-    return text

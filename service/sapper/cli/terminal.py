@@ -26,6 +26,11 @@ def note(message: str) -> None:
     print(f"sapper: {_printable(message)}", file=sys.stderr)
 
 
+def warn(warnings: list[str]) -> None:
+    for warning in warnings:
+        note(f"warning: {warning}")
+
+
 def width() -> int | None:
     """The terminal's width, or None when stdout is not one."""
     return _Console().width if sys.stdout.isatty() else None

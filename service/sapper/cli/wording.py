@@ -5,6 +5,7 @@ from typing import Final
 
 from sapper.cli.drawing import percent
 from sapper.schemas.positions import Hint
+from sapper.schemas.proofs import Grade
 
 _MOST_CELLS_LISTED: Final = 20
 
@@ -29,6 +30,11 @@ def describe_hint(hint: Hint) -> Iterator[str]:
         yield f"Alternatives: {', '.join(risks)}"
     if not hint.complete:
         yield "A safe cell may have been missed; a longer --time-limit may find it."
+
+
+def describe_grade(grade: Grade) -> str:
+    steps = ", ".join(f"{count} {rule}" for rule, count in grade.steps.items() if count)
+    return f"{grade.difficulty} (steps: {steps or 'none'})"
 
 
 def _risk(hint: Hint) -> str:

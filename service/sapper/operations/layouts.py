@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sapper.board.layout import layout_rows, read_layout
+from sapper.board.layout import layout_rows
 from sapper.errors import InvalidInput, OutOfTime
 from sapper.play.generating import no_guess_layout
 from sapper.play.replay import Field, Replay
@@ -13,22 +13,28 @@ from sapper.solver.context import Context
 
 def check(request: LayoutCheckRequest, context: Context) -> LayoutCheck:
     """Whether logic alone clears a layout from its first probe."""
-    matrix = read_layout(request.layout)
+    reading = request.reading()
+    matrix, warnings = reading.layout, list(reading.warnings)
+    assert matrix is not None  # it was read as a layout
+    if reading.start is None:
+        raise InvalidInput("start: the layout does not state its first probe, so give one")
+    start = Cell(row=reading.start[0], col=reading.start[1])
     rows, cols = matrix.shape
     layout, mines = matrix.ravel(), int(np.count_nonzero(matrix))
-    with Replay(Field(rows, cols, request.topology, request.start), context) as replay:
+    with Replay(Field(rows, cols, reading.topology or request.topology, start), context) as replay:
         if layout[replay.start]:
-            raise InvalidInput(f"start: {request.start} is a mine")
+            raise InvalidInput(f"start: {start} is a mine")
         replay.allow("hard", graded=request.graded)
         try:
             solvable = replay.clears(layout)
         except OutOfTime:
-            return LayoutCheck(solvable=None, stuck=None, mines=mines, grade=None)
+            return LayoutCheck(solvable=None, stuck=None, mines=mines, grade=None, warnings=warnings)
         return LayoutCheck(
             solvable=solvable,
             stuck=None if solvable else replay.position().lines(),
             mines=mines,
             grade=replay.grade() if solvable and request.graded else None,
+            warnings=warnings,
         )
 
 

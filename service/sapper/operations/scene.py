@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from sapper.board.grid import neighbour_table
 from sapper.board.position import COVERED, FLAG, MINE
-from sapper.board.reading import read_position
 from sapper.errors import ImpossiblePosition
 from sapper.schemas.common import Cell, Conflict, SolverReport
 from sapper.schemas.positions import DEFAULT_DENSITY, Method, PositionRequest
@@ -31,8 +30,11 @@ class Scene:
     """As a context manager, it turns the solver's Contradiction into an error that names the conflict."""
 
     def __init__(self, request: PositionRequest, context: Context, method: Method = "auto") -> None:
+        reading = request.reading()
+        if reading.mines != request.mines or reading.topology != request.topology:
+            request = request.model_copy(update={"mines": reading.mines, "topology": reading.topology})
         self.request, self.context, self.method = request, context, method
-        self.position = read_position(request.board)
+        self.position = reading.position  # and never its layout, which a player cannot see
         if len(self.position.codes) > _MOST_INLINE_CELLS:
             context.budget.leave_loop()
             context.budget.deadline -= min(
@@ -45,7 +47,7 @@ class Scene:
         total = None if request.mines is None else min(request.mines, rules.cell_count + 1)
         self.puzzle = Puzzle(rules, total, request.density or DEFAULT_DENSITY)
         self.inquiry = Inquiry(self.puzzle, request.engine, context, counting=method != "estimate")
-        self.warnings: list[str] = []
+        self.warnings = list(reading.warnings)
         if request.mines is not None and request.density is not None:
             self.warnings.append("`density` is ignored because `mines` is given.")
 
@@ -69,7 +71,7 @@ class Scene:
             self.warnings.append(warning)
 
     def warn_of_density(self) -> None:
-        if self.request.density is None:
+        if self.request.mines is None and self.request.density is None:
             self.warn(f"No `mines` or `density` was given, so chances assume a density of {DEFAULT_DENSITY}.")
 
     @property

@@ -5,8 +5,10 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
-from sapper.operations import layouts, positions, puzzles, simulations
+from sapper.operations import constraints, conversions, layouts, positions, puzzles, simulations
 from sapper.schemas.common import Request
+from sapper.schemas.constraints import Constraints, ConstraintsRequest
+from sapper.schemas.conversions import Conversion, ConversionRequest
 from sapper.schemas.layouts import GeneratedLayout, LayoutCheck, LayoutCheckRequest, LayoutGenerateRequest
 from sapper.schemas.positions import (
     Analysis,
@@ -45,4 +47,6 @@ OPERATIONS: dict[str, Operation] = {
     "simulations": Operation(SimulationRequest, Simulation, simulations.simulations),
     "puzzles/check": Operation(PuzzleCheckRequest, PuzzleCheck, puzzles.check),
     "puzzles/generate": Operation(PuzzleGenerateRequest, GeneratedPuzzle, puzzles.generate),
+    "constraints": Operation(ConstraintsRequest, Constraints, constraints.constraints),
+    "convert": Operation(ConversionRequest, Conversion, conversions.convert),
 }

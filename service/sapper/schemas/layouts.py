@@ -1,8 +1,12 @@
 """Checking and making layouts that need no guess."""
 
-from pydantic import Field
+from typing import ClassVar
+
+from pydantic import Field, SkipValidation
 
 from sapper.board.grid import Topology
+from sapper.board.reading import Board, Reading
+from sapper.schemas.boards import BoardRequest
 from sapper.schemas.common import Cell, Count, Reply, Request, Seed
 from sapper.schemas.proofs import Difficulty, Grade
 from sapper.schemas.simulations import Side
@@ -12,11 +16,16 @@ class LayoutGrade(Grade):
     three_bv: int = Field(description="3BV: the fewest probes that clear the layout.")
 
 
-class LayoutCheckRequest(Request):
-    layout: list[str] | str = Field(description="Rows of `*` and `.`, or one string with line breaks.")
-    start: Cell = Field(description="The first probe. It must be a safe cell.")
-    topology: Topology = "square"
+class LayoutCheckRequest(BoardRequest):
+    board_field: ClassVar[str] = "layout"
+
+    # The board reader validates this, since it can name the row and column of a fault.
+    layout: SkipValidation[Board] = Field(description="Rows of `*` and `.`, or any format that holds mines.")
+    start: Cell | None = Field(None, description="The first probe, a safe cell, unless the layout states it.")
     graded: bool = Field(True, strict=True, description="False skips `grade`.")
+
+    def reading(self) -> Reading:
+        return self._read(self.layout, None, self.start, as_layout=True)
 
 
 class LayoutCheck(Reply):
@@ -24,6 +33,7 @@ class LayoutCheck(Reply):
     stuck: list[str] | None = Field(description="If it does not: where logic ends, with `*` at proved mines.")
     mines: int = Field(description="The total, which goes with `stuck` to make a position.")
     grade: LayoutGrade | None = Field(description="Only of a solvable layout.")
+    warnings: list[str]
 
 
 class LayoutGenerateRequest(Request):

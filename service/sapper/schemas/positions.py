@@ -4,9 +4,9 @@ from typing import Annotated, Final, Literal
 
 from pydantic import BaseModel, Field, SkipValidation
 
-from sapper.board.grid import Topology
-from sapper.board.reading import Board
-from sapper.schemas.common import Cell, Conflict, Count, Engine, Reply, Request, Seed, SolverReport, Strategy
+from sapper.board.reading import Board, Reading
+from sapper.schemas.boards import BoardRequest
+from sapper.schemas.common import Cell, Conflict, Count, Engine, Reply, Seed, SolverReport, Strategy
 from sapper.schemas.proofs import Step
 
 DEFAULT_DENSITY: Final = 0.2
@@ -19,21 +19,24 @@ Flags = Literal["ignore", "trust"]
 Density = Annotated[float, Field(gt=0, lt=1, strict=True)]
 
 
-class PositionRequest(Request):
+class PositionRequest(BoardRequest):
     """What a player sees."""
 
     # The board reader validates this, since it can name the row and column of a fault.
     board: SkipValidation[Board] = Field(
         description="Rows, one string with line breaks, or a matrix in which `null` is covered. "
-        "A digit is a clue, `.` or `?` is covered, `F` a flag, `*` a known mine, `-` safe with no clue."
+        "A digit is a clue, `.` or `?` is covered, `F` a flag, `*` a known mine, `-` safe with no clue. "
+        "Other programs' formats are read too; see `format`."
     )
     mines: Count | None = Field(None, description="All mines on the board, known and flagged ones included.")
     density: Density | None = Field(
         None, description=f"Without `mines`: each cell's prior chance of a mine. Default {DEFAULT_DENSITY}."
     )
     flags: Flags = Field("ignore", description="`ignore`: a flag is only an opinion. `trust`: it is a mine.")
-    topology: Topology = "square"
     engine: Engine = Field("auto", description="`cpsat` has the CP-SAT model answer alone.")
+
+    def reading(self) -> Reading:
+        return self._read(self.board, self.mines, None, as_layout=False)
 
 
 class ProbabilitiesRequest(PositionRequest):

@@ -5,12 +5,12 @@ from typing import Annotated, Final
 from typer import Option
 
 from sapper.cli import options
-from sapper.cli.asking import ask
-from sapper.cli.commands.check import describe_grade, read_cell
-from sapper.cli.commands.simulate import _given
-from sapper.cli.failures import printing_problems
+from sapper.cli.asking import Asking
+from sapper.cli.options import given
 from sapper.cli.terminal import say
+from sapper.cli.wording import describe_grade
 from sapper.errors import InvalidInput
+from sapper.schemas.boards import read_cell
 from sapper.schemas.layouts import GeneratedLayout, LayoutGenerateRequest
 from sapper.schemas.proofs import Difficulty
 from sapper.schemas.puzzles import GeneratedPuzzle, PuzzleGenerateRequest
@@ -21,6 +21,7 @@ _DENSITY: Final = 99 / 480  # expert's
 
 
 def generate(
+    asking: Asking,
     puzzle: Annotated[bool, Option("--puzzle", help="Make a pencil puzzle, not a layout.")] = False,
     rows: Annotated[int | None, Option(help="Default 16; for a puzzle, 10.")] = None,
     cols: Annotated[int | None, Option(help="Default 30; for a puzzle, 10.")] = None,
@@ -32,30 +33,27 @@ def generate(
     topology: options.TopologyOption = None,
     graded: options.GradedOption = None,
     time_limit: options.TimeLimitOption = None,
-    url: options.UrlOption = None,
-    as_json: options.JsonOption = False,
 ) -> None:
     """Make a layout that needs no guess, or a pencil puzzle with one solution."""
     usual_rows, usual_cols = _PUZZLE if puzzle else _EXPERT
     rows, cols = usual_rows if rows is None else rows, usual_cols if cols is None else cols
     mines = round(min(abs(rows * cols), 1 << 30) * _DENSITY) if mines is None else mines
-    fields = _given(rows=rows, cols=cols, mines=mines, difficulty=difficulty, seed=seed)
-    fields |= _given(topology=topology, graded=graded, time_limit=time_limit)
+    fields = given(rows=rows, cols=cols, mines=mines, difficulty=difficulty, seed=seed)
+    fields |= given(topology=topology, graded=graded, time_limit=time_limit)
     reply: GeneratedPuzzle | GeneratedLayout
-    with printing_problems(as_json):
-        if puzzle and start is not None:
-            raise InvalidInput("--start cannot go with --puzzle, which has no first probe")
-        if no_total and not puzzle:
-            raise InvalidInput("--no-total needs --puzzle")
-        if puzzle:
-            fields["with_total"] = not no_total
-            reply = ask("puzzles/generate", PuzzleGenerateRequest.read(fields), GeneratedPuzzle, url)
-            board, headers = reply.board, {"mines": None if no_total else str(reply.mines)}
-        else:
-            fields["start"] = read_cell(start)
-            reply = ask("layouts/generate", LayoutGenerateRequest.read(fields), GeneratedLayout, url)
-            board, headers = reply.layout, {"start": f"{reply.start.row},{reply.start.col}"}
-    if as_json:
+    if puzzle and start is not None:
+        raise InvalidInput("--start cannot go with --puzzle, which has no first probe")
+    if no_total and not puzzle:
+        raise InvalidInput("--no-total needs --puzzle")
+    if puzzle:
+        fields["with_total"] = not no_total
+        reply = asking.ask("puzzles/generate", PuzzleGenerateRequest.read(fields), GeneratedPuzzle)
+        board, headers = reply.board, {"mines": None if no_total else str(reply.mines)}
+    else:
+        fields["start"] = None if start is None else read_cell(start)
+        reply = asking.ask("layouts/generate", LayoutGenerateRequest.read(fields), GeneratedLayout)
+        board, headers = reply.layout, {"start": f"{reply.start.row},{reply.start.col}"}
+    if asking.as_json:
         say(reply.model_dump_json())
         return
     grade = describe_grade(reply.grade) if reply.grade else None

@@ -1,24 +1,25 @@
 """`sapper simulate`."""
 
-import re
 from pathlib import Path
 from typing import Annotated, Final
 
 from typer import Exit, Option
 
 from sapper.cli import options
-from sapper.cli.asking import ask
-from sapper.cli.failures import printing_problems
-from sapper.cli.terminal import note, say
+from sapper.cli.asking import Asking
+from sapper.cli.failures import Status
+from sapper.cli.options import given
+from sapper.cli.terminal import say, warn
 from sapper.errors import InvalidInput
+from sapper.schemas.boards import ROW_COL, read_cell
 from sapper.schemas.common import MAX_TIME_LIMIT, Strategy
 from sapper.schemas.simulations import DEFAULT_GAMES, Guess, Protection, Simulation, SimulationRequest
 
-_INTERRUPTED: Final = 130
 _MAX_WORKERS: Final = 1024
 
 
 def simulate(
+    asking: Asking,
     rows: Annotated[int | None, Option(help="Default 16.")] = None,
     cols: Annotated[int | None, Option(help="Default 30.")] = None,
     mines: Annotated[int | None, Option("--mines", "-m", help="Default 99.")] = None,
@@ -39,47 +40,40 @@ def simulate(
     time_limit: Annotated[
         float | None, Option(help=f"Seconds. No limit by default; with --url, {MAX_TIME_LIMIT:g} at most.")
     ] = None,
-    url: options.UrlOption = None,
-    as_json: options.JsonOption = False,
 ) -> None:
     """Play many games by a strategy, and say how often it wins."""
-    with printing_problems(as_json):
-        dealing = _given(
-            rows=rows, cols=cols, mines=mines, games=games, start=_read_start(start), protection=protection
-        )
-        fields = dealing | _given(topology=topology, strategy=strategy, guess=guess, seed=seed)
-        if deals is not None and dealing:
-            raise InvalidInput(f"--{next(iter(dealing))} cannot go with --deals, which gives the games")
-        if time_limit is not None and not time_limit > 0:
-            raise InvalidInput("--time-limit must be more than 0")
-        if url is None:
-            from sapper.cli.simulating import simulate_here  # here, since it loads the solver
+    dealing = given(
+        rows=rows, cols=cols, mines=mines, games=games, start=_read_start(start), protection=protection
+    )
+    fields = dealing | given(topology=topology, strategy=strategy, guess=guess, seed=seed)
+    if deals is not None and dealing:
+        raise InvalidInput(f"--{next(iter(dealing))} cannot go with --deals, which gives the games")
+    if time_limit is not None and not time_limit > 0:
+        raise InvalidInput("--time-limit must be more than 0")
+    if asking.url is None:
+        from sapper.cli.simulating import simulate_here  # here, since it loads the solver
 
-            request = SimulationRequest.read(fields)
-            reply, interrupted = simulate_here(request, deals, outcomes, workers, time_limit)
-        elif local := _given(deals=deals, outcomes=outcomes, workers=workers):
-            raise InvalidInput(f"--{next(iter(local))} cannot go with --url")
-        else:
-            request = SimulationRequest.read(fields | {"time_limit": time_limit or MAX_TIME_LIMIT})
-            reply, interrupted = ask("simulations", request, Simulation, url), False
-    if as_json:
+        request = SimulationRequest.read(fields)
+        reply, interrupted = simulate_here(request, deals, outcomes, workers, time_limit)
+    elif local := given(deals=deals, outcomes=outcomes, workers=workers):
+        raise InvalidInput(f"--{next(iter(local))} cannot go with --url")
+    else:
+        request = SimulationRequest.read(fields | {"time_limit": time_limit or MAX_TIME_LIMIT})
+        reply, interrupted = asking.ask("simulations", request, Simulation), False
+    if asking.as_json:
         say(reply.model_dump_json())
     else:
         _describe(reply)
     if interrupted:
-        raise Exit(_INTERRUPTED)
-
-
-def _given(**values: object) -> dict[str, object]:
-    return {name: value for name, value in values.items() if value is not None}
+        raise Exit(Status.INTERRUPTED)
 
 
 def _read_start(start: str | None) -> object:
     if start is None or start == "random":
         return start
-    if not (cell := re.fullmatch(r"(\d{1,9}), ?(\d{1,9})", start)):
-        raise InvalidInput(f"--start must be ROW,COL or random, not {start!r}")
-    return {"row": int(cell[1]), "col": int(cell[2])}
+    if not ROW_COL.fullmatch(start):
+        raise InvalidInput(f"--start must be ROW,COL or random, not {start[:40]!r}")
+    return read_cell(start)
 
 
 def _describe(reply: Simulation) -> None:
@@ -89,5 +83,4 @@ def _describe(reply: Simulation) -> None:
         say(f"{reply.ms_per_game:.3g} ms of CPU a game, seed {reply.seed}")
     else:
         say("No game was finished.")
-    for warning in reply.warnings:
-        note(f"warning: {warning}")
+    warn(reply.warnings)

@@ -1,0 +1,67 @@
+"""Make a request model from a body of any kind and the fields in the query."""
+
+import re
+from typing import Any, Final
+from urllib.parse import parse_qsl
+
+from sapper.board.reading import decode_text
+from sapper.errors import BoardTooLarge, InvalidInput, MalformedJson
+from sapper.schemas.boards import BoardRequest, file_fields, merge_fields, read_cell, read_legend
+from sapper.schemas.common import Request
+
+FORM: Final = "application/x-www-form-urlencoded"  # what curl calls any body
+
+_WHOLE: Final = re.compile(r"-?[0-9]{1,100}")
+_DECIMAL: Final = re.compile(r"-?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?")
+_TRUTHS: Final = {"true": True, "false": False}
+_LOST_LINE_BREAKS: Final = (
+    "`curl -d @FILE` drops line breaks, so use --data-binary, or label a real single row text/plain"
+)
+
+
+def parse_request(model: type[Request], body: bytes, query: bytes, content_type: str) -> Request:
+    if not query and body[:1] == b"{" and body[1:2] != b"\0":  # a zero byte would mean UTF-16
+        return model.read_json(body)
+    if not body:
+        raise MalformedJson("the body is empty")
+    if not issubclass(model, BoardRequest):
+        if query:
+            raise InvalidInput("this route takes its fields in a JSON body, not in the query")
+        return model.read_json(decode_text(body).encode())
+    label = content_type.partition(";")[0].strip().lower()
+    given = _query_fields(query)
+    held = file_fields(body, model.board_field, given.get("format"), is_json=label.endswith("json"))
+    request = model.read(merge_fields(held, given))
+    if label == FORM and not any(mark in body for mark in b"\r\n[{"):
+        _refuse_joined_rows(request)
+    return request
+
+
+def _query_fields(query: bytes) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    for name, text in parse_qsl(query.decode(errors="replace"), keep_blank_values=True):
+        if name in fields:
+            raise InvalidInput(f"{name!a:.40} is in the query twice")
+        fields[name] = _value(name, text)
+    return fields
+
+
+def _value(name: str, text: str) -> object:
+    """The JSON value that a query's text stands for. The request model then checks it as usual."""
+    if name == "start":
+        return read_cell(text)
+    if name == "legend":
+        return read_legend(text)
+    if _WHOLE.fullmatch(text):
+        return int(text)
+    return float(text) if _DECIMAL.fullmatch(text) else _TRUTHS.get(text, text)
+
+
+def _refuse_joined_rows(request: BoardRequest) -> None:
+    """Rows run together would be read as one long row, and give wrong advice."""
+    try:
+        reading = request.reading()
+    except BoardTooLarge as error:
+        raise BoardTooLarge(f"{error.detail}; {_LOST_LINE_BREAKS}") from None
+    if reading.position.rows == 1 and reading.format not in ("tatham", "puzzlink", "mbf"):
+        raise InvalidInput(f"the board is a single row; {_LOST_LINE_BREAKS}")

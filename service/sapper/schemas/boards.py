@@ -1,0 +1,133 @@
+"""What every request that carries a board or a layout has in common."""
+
+import base64
+import re
+from abc import abstractmethod
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Annotated, Any, ClassVar, Final, Literal, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
+from pydantic_core import from_json
+
+from sapper.board.grid import Topology
+from sapper.board.reading import Board, FormatName, Reading, decode_text, read_board
+from sapper.errors import InvalidInput, MalformedJson
+from sapper.schemas.common import Cell, Request
+
+T = TypeVar("T")
+
+AnyBoard = Board | bytes | NDArray[Any]
+AnyCell = Cell | tuple[int, int] | dict[str, int]
+
+ROW_COL: Final = re.compile(r"([0-9]{1,9}), ?([0-9]{1,9})")
+
+
+def _one_complaint(meaning: object, validate: ValidatorFunctionWrapHandler) -> object:
+    try:
+        return validate(meaning)
+    except ValidationError:
+        raise ValueError("must be covered, flag, mine, safe or a clue from 0 to 12") from None
+
+
+_Meaning = Annotated[
+    Literal["covered", "flag", "mine", "safe"] | Annotated[int, Field(ge=0, le=12, strict=True)],
+    WrapValidator(_one_complaint),
+]
+
+
+class BoardRequest(Request):
+    board_field: ClassVar[str] = "board"  # the field that a body fills when it is not a JSON object
+
+    format: FormatName | None = Field(None, description="Needed only by one that does not identify itself.")
+    legend: dict[str, _Meaning] | None = Field(None, description="What each of your own symbols means.")
+    topology: Topology = Field("square", description="If the board states its own, that is the default.")
+
+    @abstractmethod
+    def reading(self) -> Reading:
+        """The board, with the total, start and topology that it or the request states."""
+
+    def _read(self, board: Board, mines: int | None, start: Cell | None, as_layout: bool) -> Reading:
+        reading = read_board(board, self.format, self.legend, self.topology, as_layout=as_layout)
+        reading.mines = _agreed("mines", mines, reading.mines)
+        if start is not None:
+            reading.start = _agreed("start", (start.row, start.col), reading.start)
+        if reading.topology is None:
+            reading.topology = self.topology
+        elif "topology" in self.model_fields_set:
+            _agreed("topology", self.topology, reading.topology)
+        return reading
+
+
+def _agreed(field: str, asked: T | None, stated: T | None) -> T | None:
+    if asked is not None and stated is not None and asked != stated:
+        raise InvalidInput(f"{field}: {asked!s:.30} was given, but the board itself says {stated!s:.30}")
+    return stated if asked is None else asked
+
+
+def read_cell(text: str) -> dict[str, int]:
+    if not (cell := ROW_COL.fullmatch(text)):
+        raise InvalidInput(f"start must be ROW,COL, not {text[:40]!a}")
+    return {"row": int(cell[1]), "col": int(cell[2])}
+
+
+def read_legend(text: str) -> dict[str, Any]:
+    with suppress(ValueError):
+        if isinstance(legend := from_json(text), dict):
+            return legend
+    raise InvalidInput('legend: must be a JSON object, such as {"x": "covered"}')
+
+
+def file_fields(data: bytes, field: str, format: object, *, is_json: bool = False) -> dict[str, Any]:
+    """The fields in a file or a body: a whole JSON request, or only the board, which goes in `field`."""
+    if format == "mbf" and not is_json and not data.startswith(b'{"'):
+        return {field: base64.b64encode(data).decode()}
+    text = decode_text(data)
+    if not is_json and not text.lstrip().startswith(("{", "[")):
+        return {field: text}
+    try:
+        content = from_json(text)
+    except ValueError as error:
+        raise MalformedJson(f"not valid JSON: {error}") from None
+    if not isinstance(content, (dict, list)):
+        raise InvalidInput("body: must be a JSON object or array")
+    return content if isinstance(content, dict) else {field: content}
+
+
+def plain_fields(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """A Python caller's arguments as JSON would hold them."""
+    plain = {key: _plain(value) for key, value in fields.items()}
+    if isinstance(start := plain.get("start"), tuple) and len(start) == 2:
+        plain["start"] = {"row": _plain(start[0]), "col": _plain(start[1])}
+    if isinstance(legend := plain.get("legend"), Mapping):
+        plain["legend"] = {str(symbol): _plain(meaning) for symbol, meaning in legend.items()}
+    for field in "board", "layout":
+        if isinstance(board := plain.get(field), np.ndarray):
+            plain[field] = _matrix(board, as_layout=field == "layout" or bool(plain.get("as_layout")))
+        elif isinstance(board, (bytes, bytearray)):
+            held = file_fields(bytes(board), field, plain.get("format"))
+            given = {key: value for key, value in plain.items() if value is not None and key != field}
+            plain = merge_fields(held, given)
+    return plain
+
+
+def merge_fields(held: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
+    """Those of a file or body, and those given beside it."""
+    for name in held.keys() & given.keys():
+        if held[name] is not None and held[name] != given[name]:
+            raise InvalidInput(f"{name!a:.40} is given twice, with different values")
+    return held | given
+
+
+def _plain(value: object) -> Any:
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def _matrix(array: NDArray[Any], as_layout: bool) -> Any:
+    if array.dtype.kind == "b" and as_layout:
+        array = np.where(array, "*", ".")
+    elif array.dtype.kind == "f":  # NaN is how NumPy and pandas hold an empty field
+        array = np.where(np.isnan(array), np.array(None), array)
+    return array.tolist()

@@ -1,0 +1,43 @@
+"""How a board was read, its equations, and the board in another format."""
+
+from pydantic import Field, SkipValidation
+
+from sapper.board.grid import Topology
+from sapper.board.reading import Board, FormatName, Reading
+from sapper.board.writing import WritableFormat
+from sapper.schemas.boards import BoardRequest
+from sapper.schemas.common import Cell, Count, Reply
+from sapper.schemas.constraints import Rule
+from sapper.schemas.positions import Flags
+
+
+class ConversionRequest(BoardRequest):
+    board: SkipValidation[Board] = Field(description="A position or a layout, in any format.")
+    to: WritableFormat | None = Field(None, description="The format of `text`.")
+    mines: Count | None = Field(None, description="The total, if the board does not state it.")
+    start: Cell | None = Field(None, description="A layout's first probe, if it does not state one.")
+    as_layout: bool = Field(
+        False, strict=True, description="`*` and `.` are mines and safe cells. A start implies it."
+    )
+    flags: Flags = Field("ignore", description="`trust` gives each flag a rule that makes it a mine.")
+
+    def reading(self) -> Reading:
+        reading = self._read(self.board, self.mines, self.start, self.as_layout)
+        if reading.layout is None and reading.start is not None:
+            return self._read(self.board, self.mines, self.start, as_layout=True)
+        return reading
+
+
+class Conversion(Reply):
+    """`rules`, `other_cells` and `mines` together are a request to `/v1/constraints`."""
+
+    format: FormatName = Field(description="As read.")
+    board: list[str] = Field(description="What a player sees, in sapper's own symbols.")
+    mines: int | None
+    layout: list[str] | None = Field(description="Where the mines are, if the input says.")
+    start: Cell | None
+    topology: Topology
+    rules: list[Rule] = Field(description="For clues and known mines. The cell `r3c1` is row 3, column 1.")
+    other_cells: int = Field(description="How many covered cells no rule names.")
+    text: str | None = Field(description="The board in the format `to`. `mbf` is in base64.")
+    warnings: list[str]
