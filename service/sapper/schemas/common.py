@@ -85,7 +85,7 @@ class Reply(BaseModel):
 class SolverReport(BaseModel):
     """How the answer was reached."""
 
-    engines: list[str] = Field(description="Those that did work: `kernel`, `cpsat`, `estimator`.")
+    engines: list[str] = Field(description="Those that did work: `kernel`, `cpsat`, `estimator`, `sweep`.")
     components: int = Field(description="Independent parts of the frontier.")
     cache_hits: int
     elapsed_ms: float

@@ -1,5 +1,6 @@
 """Count a hard puzzle component by component, so that the dear ones can come from the cache."""
 
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
@@ -40,6 +41,20 @@ class Count(Job):
             raise OutOfTime(failure)
         self._insist(self.run(weighing.weigh))
         return quick.read_odds(self.work, self.puzzle, self.context)
+
+    def tallies(self) -> Iterator[tuple[Ints, Tally]]:
+        """The cells and the tally of each component counted so far."""
+        frontier = self.work.frontier
+        groups = frontier.group_of[: self.puzzle.rules.cell_count]
+        order = np.argsort(groups).astype(np.int32)
+        cuts = np.searchsorted(groups[order], frontier.starts[: self._components + 1])
+        for component in np.flatnonzero(self.work.tallies.spans[: self._components]).tolist():
+            cells = order[cuts[component] : cuts[component + 1]]
+            yield cells, self._read_tally(component, cells)
+
+    def settled(self) -> Verdicts:
+        """The cells decided before any counting, which are in no component."""
+        return self.work.residue.verdicts[: self.puzzle.rules.cell_count].astype(np.int8)
 
     def uncounted_cells(self) -> Ints:
         frontier, components = self.work.frontier, self._components
@@ -86,6 +101,9 @@ class Count(Job):
             return counting.tally_components(work, component, component + 1, UNLIMITED)
 
         self._insist(self.run(stage))
+        return self._read_tally(component, cells)
+
+    def _read_tally(self, component: int, cells: Ints) -> Tally:
         tallies = self.work.tallies
         span = tallies.spans[component]
         columns = np.arange(span)

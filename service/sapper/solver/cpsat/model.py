@@ -52,11 +52,13 @@ class Model:
                 self.proto.variables.add().domain.extend((0, self.sizes.get(cell, 1)))
         return [index[cell] for cell in cells]
 
-    def require(self, cells: Collection[int], low: int, high: int) -> sat.ConstraintProto:
+    def require(
+        self, cells: Collection[int], low: int, high: int, weights: Sequence[int] | None = None
+    ) -> sat.ConstraintProto:
         constraint: sat.ConstraintProto = self.proto.constraints.add()
         linear = constraint.linear
         linear.vars.extend(self.variables(cells))
-        linear.coeffs.extend([1] * len(cells))
+        linear.coeffs.extend(weights or [1] * len(cells))
         linear.domain.extend((low, high))
         return constraint
 

@@ -1,0 +1,1 @@
+"""Rules with weights and ranges, which the kernel cannot hold."""
