@@ -12,7 +12,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 import sapper
-from sapper.board.layout import read_layout
+from sapper.board.reading import read_layout
 
 BOARDS = (16, 30, 99), (9, 9, 35), (16, 30, 170), (30, 30, 240), (100, 100, 2000)
 PEERS = "laymine_solvable", "laymine_solvable_adjust"

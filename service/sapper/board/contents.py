@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from sapper.board.grid import Topology
 from sapper.board.position import Position
+from sapper.errors import InvalidInput
 
 Board = (
     str | Sequence[str] | Sequence[Sequence[int | float | str | None]] | Sequence[Sequence[Mapping[str, Any]]]
@@ -37,5 +38,20 @@ class Reading:
     layout: Layout | None = None
     mines: int | None = None
     start: tuple[int, int] | None = None  # row, column
-    topology: Topology | None = None  # only if the input states it
+    topology: Topology | None = None  # None: square, and not stated in the input
     warnings: tuple[str, ...] = ()
+
+
+@dataclass(slots=True, frozen=True)
+class Source:
+    """What a format's reader is given."""
+
+    rows: Sequence[Any]  # all lines of text, or all lists of cells
+    legend: Mapping[str, int]  # symbol to code
+    topology: Topology
+    as_layout: bool
+
+    def lines(self, format: FormatName) -> list[str]:
+        if not all(isinstance(row, str) for row in self.rows):
+            raise InvalidInput(f"a board in the format {format} is text, not a matrix")
+        return [row.strip() for row in self.rows]

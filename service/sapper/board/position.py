@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Final
 
+from sapper.errors import BoardTooLarge, InvalidInput
+
 MAX_SIDE: Final = 256
 
 # A cell's code is its clue, 0 to 12, or one of these.
@@ -25,3 +27,12 @@ class Position:
         """The rows in sapper's own symbols."""
         text = self.codes.translate(_SYMBOL_OF_CODE).decode()
         return [text[start : start + self.cols] for start in range(0, len(text), self.cols)]
+
+
+def check_size(rows: int, cols: int) -> None:
+    if rows > MAX_SIDE:
+        raise BoardTooLarge(f"board has {rows} rows; the limit is {MAX_SIDE}")
+    if cols > MAX_SIDE:
+        raise BoardTooLarge(f"board has {cols} columns; the limit is {MAX_SIDE}")
+    if not rows * cols:
+        raise InvalidInput("board has no cells")

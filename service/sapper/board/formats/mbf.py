@@ -1,0 +1,54 @@
+"""Minesweeper Board Format: a binary layout, or its base64."""
+
+from base64 import b64decode, b64encode
+from struct import Struct
+from typing import Final
+
+import numpy as np
+
+from sapper.board.contents import Layout, Reading
+from sapper.board.position import check_size
+from sapper.board.revealing import hide
+from sapper.errors import BoardTooLarge, InvalidInput
+
+_HEADER: Final = Struct(">BBH")  # width, height, mines
+_MAX_SIDE: Final = 255
+_LONGEST: Final = 200_000  # the base64 of a full board, with line breaks
+
+
+def read(board: object) -> Reading:
+    if not isinstance(board, (str, bytes)):
+        raise InvalidInput("a board in the format mbf is a file, or its base64 as one string")
+    if len(board) > _LONGEST:
+        raise BoardTooLarge(f"the MBF file has {len(board)} bytes; the limit is {_LONGEST}")
+    data = board.encode(errors="replace") if isinstance(board, str) else board
+    if isinstance(board, str) or len(data) != _length(data):
+        try:
+            data = b64decode(b"".join(data.split()), validate=True)
+        except ValueError:
+            if isinstance(board, str):
+                raise InvalidInput("a board in the format mbf must be base64 when sent as text") from None
+    if len(data) != _length(data):
+        raise InvalidInput(f"the MBF file has {len(data)} bytes, but its header calls for {_length(data)}")
+    cols, rows, _ = _HEADER.unpack_from(data)
+    check_size(rows, cols)
+    layout = np.zeros((rows, cols), bool)
+    for col, row in zip(data[4::2], data[5::2], strict=True):
+        if row >= rows or col >= cols:
+            raise InvalidInput(f"the MBF mine at ({row},{col}) is off its {rows} rows and {cols} columns")
+        if layout[row, col]:
+            raise InvalidInput(f"the MBF file lists the mine at ({row},{col}) twice")
+        layout[row, col] = True
+    return hide(layout, "mbf")
+
+
+def _length(data: bytes) -> int:
+    return _HEADER.size + 2 * int.from_bytes(data[2:4])
+
+
+def write(reading: Reading, layout: Layout) -> str:
+    rows, cols = layout.shape
+    if max(rows, cols) > _MAX_SIDE:
+        raise InvalidInput(f"the format mbf cannot hold more than {_MAX_SIDE} rows or columns")
+    mines = np.argwhere(layout)[:, ::-1].astype(np.uint8)
+    return b64encode(_HEADER.pack(cols, rows, len(mines)) + mines.tobytes()).decode()

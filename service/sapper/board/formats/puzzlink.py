@@ -1,0 +1,49 @@
+"""Pencil puzzles as puzz.link URLs."""
+
+import re
+from typing import Final
+
+from sapper.board.contents import Reading, Source
+from sapper.board.position import COVERED, SAFE, Position, check_size
+from sapper.errors import InvalidInput
+
+MARK: Final = re.compile(r"(?:\S{0,200}[?&])?(?:mines|minesweeper)(?:_edit)?/")
+_SIZE: Final = re.compile(MARK.pattern + r"([0-9]{1,9})/([0-9]{1,9})(?:/|$)")
+_RUNS: Final = "ghijklmnopqrstuvwxyz"
+_CELLS: Final = (
+    {str(clue): bytes([clue]) for clue in range(9)}
+    | {".": bytes([SAFE])}
+    | {letter: bytes([COVERED]) * length for length, letter in enumerate(_RUNS, 1)}
+)
+
+
+def read(source: Source) -> Reading:
+    text = "".join(source.lines("puzzlink"))
+    if not (size := _SIZE.match(text)):
+        raise InvalidInput("a puzzlink URL looks like https://puzz.link/p?mines/COLS/ROWS/BODY")
+    cols, rows = map(int, size.groups())
+    check_size(rows, cols)
+    codes = bytearray()
+    for symbol in text[size.end() :].removesuffix("/"):
+        if len(codes) >= rows * cols:
+            raise InvalidInput(f"the URL holds more cells than its {cols} columns and {rows} rows")
+        if symbol not in _CELLS:
+            row, col = divmod(len(codes), cols)
+            raise InvalidInput(
+                f"the URL has an unknown symbol {symbol!a} at row {row}, column {col}; "
+                "puzzlink uses 0-8, . and g-z"
+            )
+        codes += _CELLS[symbol]
+    codes = codes[: rows * cols].ljust(rows * cols, bytes([COVERED]))
+    return Reading(Position(rows, cols, bytes(codes)), "puzzlink")
+
+
+def write(reading: Reading) -> str:
+    position = reading.position
+    if reading.mines is not None:
+        raise InvalidInput(
+            f"the format puzzlink cannot hold the total of {reading.mines}, which the puzzle may need; "
+            "convert its rows alone, without a total"
+        )
+    body = re.sub(r"\.{1,20}", lambda run: _RUNS[len(run[0]) - 1], "".join(position.lines()))
+    return f"https://puzz.link/p?mines/{position.cols}/{position.rows}/{body.replace('-', '.')}"

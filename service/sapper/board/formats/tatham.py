@@ -1,0 +1,68 @@
+"""Game IDs of Mines, from Simon Tatham's puzzle collection."""
+
+import re
+from hashlib import sha1
+from typing import Final
+from urllib.parse import unquote
+
+import numpy as np
+
+from sapper.board.contents import Layout, Reading, Source
+from sapper.board.position import MAX_SIDE, check_size
+from sapper.board.revealing import hide
+from sapper.errors import BoardTooLarge, InvalidInput
+
+_SIZE: Final = r"(?:[^#\s]{0,200}#)?([0-9]{1,9})x([0-9]{1,9})(?:n([0-9]{1,9}))?[aXY0-9]{0,20}"
+MARK: Final = re.compile(_SIZE + "(?:[:#]|%3[aA]|%23)")
+_ID: Final = re.compile(_SIZE + ":(?:([0-9]{1,9}),([0-9]{1,9}),)?([mu]?)([0-9a-fA-F]*)")
+_SEED: Final = re.compile(_SIZE + "(?:#|:r)")
+_LONGEST: Final = MAX_SIDE**2 // 4 + 300
+
+
+def read(source: Source) -> Reading:
+    text = "".join(source.lines("tatham"))  # a long ID may have been wrapped
+    if len(text) > _LONGEST:
+        raise BoardTooLarge(f"the game ID has {len(text)} characters; the limit is {_LONGEST}")
+    text = unquote(text)
+    if _SEED.match(text):
+        raise InvalidInput(
+            "this game ID holds a random seed and no layout; "
+            "make the first move in Mines, then copy the game ID, not the seed"
+        )
+    if not (found := _ID.fullmatch(text)):
+        raise InvalidInput("a tatham game ID looks like 4x4:3,0,u8001: WxH[nMINES]:X,Y,[m|u]HEX")
+    width, height, total, x, y, mask, digits = found.groups()
+    rows, cols = int(height), int(width)
+    check_size(rows, cols)
+    cells = rows * cols
+    if len(digits) != (needed := (cells + 3) // 4):
+        raise InvalidInput(f"the game ID has {len(digits)} hex digits, but {cols}x{rows} needs {needed}")
+    data = bytes.fromhex(digits + "0" * (needed % 2))
+    if mask == "m":
+        front, back = data[: len(data) // 2], data[len(data) // 2 :]
+        back = _clear_padding(_mask(back, front), cells)
+        data = _mask(front, back) + back
+    layout = np.unpackbits(np.frombuffer(data, np.uint8), count=cells).astype(bool).reshape(rows, cols)
+    reading = hide(layout, "tatham")
+    if total and int(total) != reading.mines:
+        raise InvalidInput(f"the game ID says {total} mines, but its layout has {reading.mines}")
+    reading.start = (int(y), int(x)) if x else None
+    return reading
+
+
+def write(reading: Reading, layout: Layout) -> str:
+    data = np.packbits(layout).tobytes()
+    front, back = data[: len(data) // 2], data[len(data) // 2 :]
+    front = _mask(front, back)
+    digits = (front + _clear_padding(_mask(back, front), layout.size)).hex()[: (layout.size + 3) // 4]
+    start = f"{reading.start[1]},{reading.start[0]}," if reading.start else ""
+    return f"{layout.shape[1]}x{layout.shape[0]}n{layout.sum()}:{start}m{digits}"
+
+
+def _mask(data: bytes, seed: bytes) -> bytes:
+    blocks = (sha1(b"%b%d" % (seed, n), usedforsecurity=False).digest() for n in range(len(data) // 20 + 1))
+    return bytes(a ^ b for a, b in zip(data, b"".join(blocks), strict=False))
+
+
+def _clear_padding(data: bytes, bits: int) -> bytes:
+    return data[:-1] + bytes([data[-1] & (0xFF << (-bits % 8))])

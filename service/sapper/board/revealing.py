@@ -1,0 +1,71 @@
+"""What a player sees of a layout, and the layout that a finished board shows."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sapper.board.contents import FormatName, Layout, Reading
+from sapper.board.grid import Topology, neighbour_table
+from sapper.board.position import COVERED, MINE, Position
+from sapper.errors import InvalidInput
+
+
+def codes_of(position: Position) -> NDArray[np.uint8]:
+    return np.frombuffer(position.codes, np.uint8).reshape(position.rows, position.cols)
+
+
+def uncovered(layout: Layout, topology: Topology) -> NDArray[np.uint8]:
+    """Each cell's code once it is open."""
+    rows, cols = layout.shape
+    clues = np.append(layout, False)[neighbour_table(rows, cols, topology)].sum(axis=1)
+    return np.where(layout, MINE, clues.reshape(rows, cols)).astype(np.uint8)
+
+
+def check_start(layout: Layout, start: tuple[int, int] | None) -> None:
+    rows, cols = layout.shape
+    if start is not None:
+        row, col = start
+        if not (0 <= row < rows and 0 <= col < cols):
+            raise InvalidInput(f"start ({row},{col}) is off a board of {rows} rows and {cols} columns")
+        if layout[start]:
+            raise InvalidInput(f"start ({row},{col}) is a mine")
+
+
+def opening(layout: Layout, start: tuple[int, int] | None, topology: Topology) -> Position:
+    """The position after the first probe, or all covered without one."""
+    rows, cols = layout.shape
+    codes = bytearray([COVERED]) * layout.size
+    if start is not None:
+        check_start(layout, start)
+        clues, table = uncovered(layout, topology).tobytes(), neighbour_table(rows, cols, topology)
+        waiting = [start[0] * cols + start[1]]
+        while waiting:
+            if (cell := waiting.pop()) >= 0 and codes[cell] == COVERED:
+                codes[cell] = clues[cell]
+                if not clues[cell]:
+                    waiting += table[cell].tolist()
+    return Position(rows, cols, bytes(codes))
+
+
+def hide(layout: Layout, format: FormatName) -> Reading:
+    return Reading(opening(layout, None, "square"), format, layout, int(layout.sum()))
+
+
+def check_clues(position: Position, layout: Layout, topology: Topology, advice: str) -> None:
+    """Clues that miscount their mines show that some symbol was misunderstood."""
+    codes = codes_of(position)
+    if (is_clue := codes < COVERED).any():
+        counts = uncovered(layout, topology)
+        for row, col in np.argwhere(is_clue & (codes != counts))[:1]:
+            raise InvalidInput(
+                f"the clue at row {row}, column {col} is {codes[row, col]}, "
+                f"but the mines around it number {counts[row, col]}; {advice}"
+            )
+
+
+def layout_shown(position: Position, topology: Topology) -> Layout:
+    """The mines of a board that shows them all. A layout may write 0 for every safe cell."""
+    codes = codes_of(position)
+    layout: Layout = codes == MINE
+    if codes[codes < COVERED].any():
+        check_clues(position, layout, topology, 'if that number is a mine, give a legend like {"1": "mine"}')
+    return layout
