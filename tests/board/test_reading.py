@@ -98,6 +98,8 @@ def test_a_title_is_skipped_with_a_warning_in_text_only(title):
         ("|1| |\n|.|.|", "' ' at row 0, column 1"),
         (",0,1\n0,1,.\n1,.,.", "row and column numbers"),
         (" 1*\n 11", "' ' at row 0, column 0.*exercism"),
+        ("Expert,,\n,,\n1,2,", "empty row under the title"),
+        ("1,.\n \n.,.", "row 1 is a blank line"),
         ("A.", "triangle"),
         ([[1.5]], "'1.5'"),
         ("# mines: many\n1.", "whole number"),

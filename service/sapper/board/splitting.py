@@ -63,6 +63,8 @@ def _separator(lines: list[str], symbols: Collection[str]) -> str | None:
 def _split_fields(lines: list[str], separator: str) -> list[list[str]]:
     rows = []
     for r, line in enumerate(lines):
+        if not line.strip(" "):
+            raise InvalidInput(f"board row {r} is a blank line; remove it")
         try:
             fields = next(csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True))
         except csv.Error:

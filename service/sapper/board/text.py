@@ -93,6 +93,11 @@ def read_page(text: str, symbols: Collection[str]) -> Page:
             continue
         elif not started and line.strip() != last and _is_title(head, last, symbols):
             page.warnings.append(f"skipped the title {head[:40]!a}")
+        elif not started and page.warnings and not head and line.strip(" "):
+            raise InvalidInput(
+                "the empty row under the title could be a gap or covered cells; "
+                "remove it, or write . in its cells"
+            )
         else:
             page.lines.append(line)
             started = started or bool(line.strip())
