@@ -7,29 +7,19 @@ the guess's exact safety. A searched endgame scores its exact chance. The mean w
 import math
 import sys
 import time
-from typing import NamedTuple
 
 import numpy as np
 
 from sapper.board.grid import neighbour_table
 from sapper.board.position import COVERED, MINE
 from sapper.play.guessing import new_mind
-from sapper.play.kernel import best, deducing, game, lookahead, outlook, view
+from sapper.play.kernel import best, deducing, game, lookahead, view
 from sapper.solver import quick
 from sapper.solver.kernel import compiling, counting
 from sapper.solver.kernel.workspace import DONE, Memory
 
-EXPERT = (16, 30, 99)
+ROWS, COLS, MINES = 16, 30, 99
 EFFORT = 10**9
-
-
-class Step(NamedTuple):
-    """One guess. All but its safety is known only when it came from look-ahead."""
-
-    safety: float
-    best_score: float = math.nan
-    formula: float = math.nan  # this and the features are of the position that the guess revealed
-    features: np.ndarray | None = None
 
 
 class Player:
@@ -37,47 +27,37 @@ class Player:
         compiling.compile_entries()
         self.memory, self.game, self.view, self.mind = Memory(1 << 20), game.Game(), view.View(), new_mind()
         self.work = self.memory.work
+        view.set_grid(self.view, neighbour_table(ROWS, COLS), COLS)
         for name, value in settings.items():
-            setattr(self.mind.ahead if name == "finalists" else self.mind, name, value)
+            setattr(self.mind, name, value)
 
-    def play(self, number: int, size=EXPERT, exploring: float = 0.0) -> tuple[list[Step], float]:
-        """A game's guesses, and its chance after the last of them. The first probe is a safe corner."""
-        rows, cols, mines = size
-        rng, steps = np.random.default_rng(number), []
-        view.set_grid(self.view, neighbour_table(rows, cols), cols)
-        self.game.mined[: rows * cols] = np.append(0, rng.permutation(rows * cols - 1) < mines)
+    def play(self, number: int) -> float:
+        """A game's weight. The first probe is a safe corner."""
+        rng, weight = np.random.default_rng(number), 1.0
+        self.game.mined[: ROWS * COLS] = np.append(0, rng.permutation(ROWS * COLS - 1) < MINES)
         game.begin(self.game, self.view)
         game.guess(self.game, self.view, 0)
         while game.play_logic(self.game, self.view, self.work, EFFORT) == DONE and self.game.safe_left:
             place = best.choose_guess(self.view, self.work, self.mind)
             if not math.isnan(self.mind.win_probability):
-                return steps, self.mind.win_probability
-            if self.mind.ranked > 1 and exploring and rng.random() < exploring:
-                place = int(self.mind.ahead.places[0, int(self.mind.ranked * rng.random() ** 2)])
-            steps.append(self._survive(place, int(rng.integers(2**53)), describing=exploring > 0))
+                return weight * self.mind.win_probability
+            weight *= self._survive(place, int(rng.integers(2**53)))
             game.guess(self.game, self.view, place)
-        return steps, float(self.game.safe_left == 0)
+        return weight * (self.game.safe_left == 0)
 
-    def _survive(self, place: int, seed: int, describing: bool) -> Step:
-        work, question, ahead = self.work, self.work.question, self.mind.ahead
+    def _survive(self, place: int, seed: int) -> float:
+        """Make sure that a cell is safe. Returns the chance that it was."""
+        work = self.work
         deducing.pose(self.view, work)
         counting.count(work, EFFORT)
         log_layouts = work.answer.log_layouts
-        shown = lookahead.suppose_safe(self.view, work, place)
-        question.rule_count -= 1
+        lookahead.suppose_safe(self.view, work, place)
+        work.question.rule_count -= 1  # whatever it shows
         counting.count(work, EFFORT)
-        step = Step(math.exp(work.answer.log_layouts - log_layouts))
         if self.game.mined[place]:
             self._deal_again(seed)
-        if describing and self.mind.basis == best.LOOKAHEAD:
-            question.rule_count += 1
-            question.needs[shown] = self.game.clues[place] - self.view.mines_around[place]
-            counting.count(work, EFFORT)
-            outlook.appraise(self.view, work, ahead.twins, ahead.outlook)
-            features = ahead.outlook.features[: outlook.FEATURES].copy()
-            step = Step(step.safety, ahead.scores[0, 0], ahead.outlook.formula, features)
         self.view.codes[place] = COVERED
-        return step
+        return math.exp(work.answer.log_layouts - log_layouts)
 
     def _deal_again(self, seed: int) -> None:
         """Replace the layout with one drawn from the question just counted."""
@@ -95,8 +75,7 @@ def main() -> None:
     settings = dict(word.split("=") for word in sys.argv[1:] if "=" in word)
     player = Player(**{name: int(value) for name, value in settings.items()})
     started = time.process_time()
-    played = map(player.play, range(first, first + games))
-    weights = np.array([math.prod(step.safety for step in steps) * ending for steps, ending in played])
+    weights = np.array([player.play(number) for number in range(first, first + games)])
     cost = (time.process_time() - started) / games
     print(f"{settings} {weights.mean():.2%} ± {1.96 * weights.std() / games**0.5:.2%}, {cost * 1000:.1f} ms")
 

@@ -53,6 +53,6 @@ def advise(
 
 
 def _advice(place: int, mind: best.Mind) -> Advice:
-    ranked = zip(mind.ahead.places[0, : mind.ranked].tolist(), mind.ahead.progresses.tolist(), strict=False)
+    ranked = zip(mind.ahead.places[: mind.ranked].tolist(), mind.ahead.progresses.tolist(), strict=False)
     whole = None if math.isnan(mind.win_probability) else mind.win_probability
     return Advice(place, mind.basis, whole, mind.region_win_probability, dict(ranked))

@@ -18,6 +18,7 @@ from sapper.solver import quick
 from sapper.solver.context import Context
 from sapper.solver.inquiry import Inquiry
 from sapper.solver.kernel.meter import MILLISECOND
+from sapper.solver.lending import Lender
 from sapper.solver.rules import CLEAR, UNDECIDED, Layout, Puzzle
 
 _MOST_INLINE_CELLS: Final = 1024
@@ -25,7 +26,7 @@ _INLINE_EFFORT: Final = MILLISECOND
 _LIGHT_EFFORT: Final = 50 * MILLISECOND
 _EFFORT_BETWEEN_LOOKS: Final = MILLISECOND  # at the clock
 
-_idle_players: Final[list[Player]] = []  # a new one costs more in page faults than a game does
+_players: Final = Lender(Player)
 
 
 class Field(NamedTuple):
@@ -55,10 +56,7 @@ class Replay:
         self.neighbours = neighbour_table(field.rows, field.cols, field.topology)
 
     def __enter__(self) -> Self:
-        try:
-            self.player = _idle_players.pop()
-        except IndexError:
-            self.player = Player()
+        self.player = _players.take()
         self._memory = quick.workspaces.take()
         self.work = self._memory.work
         self.player.start, self.player.spent = self.start, 0
@@ -67,8 +65,7 @@ class Replay:
 
     def __exit__(self, *error: object) -> None:
         quick.workspaces.give_back(self._memory)
-        if len(_idle_players) < 4:
-            _idle_players.append(self.player)
+        _players.give_back(self.player)
 
     def allow(self, hardest: Difficulty, *, graded: bool = False) -> None:
         """Set the steps that the player may take."""

@@ -3,8 +3,8 @@
 import math
 from typing import Final
 
-from sapper.board.position import COVERED
-from sapper.play.kernel.deducing import chance_at, pose
+from sapper.play.kernel.classic import safest_place
+from sapper.play.kernel.deducing import pose
 from sapper.play.kernel.endgame import Endgame, search
 from sapper.play.kernel.lookahead import Lookahead, rank_guesses
 from sapper.play.kernel.regions import REST, Regions, find_regions, list_layouts
@@ -14,7 +14,7 @@ from sapper.solver.kernel.compiling import entry, kernel
 from sapper.solver.kernel.counting import count
 from sapper.solver.kernel.meter import MILLISECOND
 from sapper.solver.kernel.structs import Struct
-from sapper.solver.kernel.workspace import DONE, NO_TOTAL, NONE, Workspace
+from sapper.solver.kernel.workspace import DONE, NONE, Workspace
 
 # What a guess rests on.
 SAFEST: Final = 0
@@ -23,15 +23,11 @@ COIN_FLIP: Final = 2
 SEARCH: Final = 3
 
 _LOOKAHEAD_EFFORT: Final = 50 * MILLISECOND
-# The network has seen only square boards, up to the size of expert.
-_MOST_FITTED_CELLS: Final = 500
-_FITTED_DEGREES: Final = (3, 8)
 
 
 class Mind(Struct):
     most_layouts: int  # for exact search
     search_effort: int
-    fitted: bool
     searches_all: bool  # go on after the move is known, for the whole game's chance
     # About the last guess.
     basis: int
@@ -47,7 +43,7 @@ class Mind(Struct):
 @entry
 def choose_guess(view: View, work: Workspace, mind: Mind) -> int:
     """The place to probe when no cell is safe. Call it straight after the `deduce` that found none."""
-    move = _safest(view, work)
+    move = safest_place(view, work, True)
     mind.basis, mind.win_probability, mind.ranked, mind.was_cut_short = SAFEST, math.nan, 0, False
     if not _recount(view, work):
         return move
@@ -62,10 +58,9 @@ def choose_guess(view: View, work: Workspace, mind: Mind) -> int:
     if flip != NONE:
         mind.basis = COIN_FLIP
         return flip
-    mind.ahead.outlook.fitted = mind.fitted and _is_familiar(view)
     mind.ranked = rank_guesses(view, work, mind.ahead, _LOOKAHEAD_EFFORT)
     if mind.ranked:
-        mind.basis, move = LOOKAHEAD, mind.ahead.places[0, 0]
+        mind.basis, move = LOOKAHEAD, mind.ahead.places[0]
     return move
 
 
@@ -73,23 +68,6 @@ def choose_guess(view: View, work: Workspace, mind: Mind) -> int:
 def _recount(view: View, work: Workspace) -> bool:
     pose(view, work)
     return count(work, _LOOKAHEAD_EFFORT) == DONE
-
-
-@kernel
-def _safest(view: View, work: Workspace) -> int:
-    """Ties go to the cell with the fewest undecided neighbours, which is likeliest to open an area."""
-    best, lowest = NONE, math.inf
-    for place in range(view.places):
-        risk = chance_at(view, work, place) * (1 + 1e-9 * view.undecided_around[place])
-        if view.codes[place] == COVERED and risk < lowest:
-            best, lowest = place, risk
-    return best
-
-
-@kernel
-def _is_familiar(view: View) -> bool:
-    degrees = (view.degrees[0] + 0, view.degrees[min(view.cols + 1, view.places - 1)] + 0)
-    return view.total != NO_TOTAL and view.undecided <= _MOST_FITTED_CELLS and degrees == _FITTED_DEGREES
 
 
 @kernel

@@ -4,20 +4,21 @@ from typing import Final
 
 from sapper.board.position import COVERED, MINE
 from sapper.play.kernel.deducing import chance_at
-from sapper.play.kernel.view import PROVED_SAFE, View, drop_spent_clues, mark, mines_left, need
+from sapper.play.kernel.view import (
+    PROVED_SAFE,
+    View,
+    drop_spent_clues,
+    mark,
+    mark_unshared,
+    mines_left,
+    need,
+    touches,
+)
 from sapper.solver.kernel.compiling import entry, kernel
 from sapper.solver.kernel.dice import Dice, below
 from sapper.solver.kernel.workspace import NO_TOTAL, NONE, Workspace
 
 _SAME_RISK: Final = 1e-10  # risks this close differ only by rounding
-
-
-@kernel
-def _touches(view: View, place: int, other: int) -> bool:
-    found = False
-    for i in range(view.degrees[place]):
-        found |= view.neighbours[place, i] == other
-    return found
 
 
 @kernel
@@ -34,25 +35,17 @@ def difference_decides(view: View, a: int, b: int) -> bool:
     shared = 0
     for i in range(view.degrees[a]):
         near = view.neighbours[a, i]
-        shared += view.codes[near] == COVERED and _touches(view, b, near)
+        shared += view.codes[near] == COVERED and touches(view, b, near)
     only_a, only_b = view.undecided_around[a] - shared, view.undecided_around[b] - shared
     return need(view, a) - need(view, b) == only_a and only_a + only_b > 0  # type: ignore[no-any-return]
-
-
-@kernel
-def _mark_unshared(view: View, clue: int, other: int, code: int) -> None:
-    for i in range(view.degrees[clue]):
-        near = view.neighbours[clue, i]
-        if view.codes[near] == COVERED and not _touches(view, other, near):
-            mark(view, near, code)
 
 
 @kernel
 def _subtract(view: View, a: int, b: int) -> bool:
     if not (_is_open_clue(view, b) and need(view, a) >= need(view, b) and difference_decides(view, a, b)):
         return False
-    _mark_unshared(view, a, b, MINE)
-    _mark_unshared(view, b, a, PROVED_SAFE)
+    mark_unshared(view, a, b, MINE)
+    mark_unshared(view, b, a, PROVED_SAFE)
     return True
 
 
@@ -98,7 +91,7 @@ def _decide_outside(view: View, clue: int) -> bool:
     if cells == 0 or 0 < mines < cells:
         return False
     for place in range(view.places):
-        if view.codes[place] == COVERED and (clue == NONE or not _touches(view, clue, place)):
+        if view.codes[place] == COVERED and (clue == NONE or not touches(view, clue, place)):
             mark(view, place, MINE if mines else PROVED_SAFE)
     return True
 

@@ -5,7 +5,7 @@ from typing import Final
 from sapper.board.position import COVERED, MINE
 from sapper.play.kernel.deducing import deduce
 from sapper.play.kernel.game import Game, begin
-from sapper.play.kernel.view import MAX_NEIGHBOURS, PROVED_SAFE, View, mark, need, read_clue
+from sapper.play.kernel.view import MAX_NEIGHBOURS, PROVED_SAFE, View, mark, mark_unshared, need, read_clue
 from sapper.solver.kernel.compiling import entry, kernel
 from sapper.solver.kernel.dice import Dice
 from sapper.solver.kernel.meter import MILLISECOND
@@ -59,14 +59,6 @@ def start_over(player: Player) -> None:
 
 
 @kernel
-def touches(view: View, place: int, other: int) -> bool:
-    found = False
-    for i in range(view.degrees[place]):
-        found |= view.neighbours[place, i] == other
-    return found
-
-
-@kernel
 def _mark_around(view: View, clue: int, code: int) -> None:
     for i in range(view.degrees[clue]):
         if view.codes[view.neighbours[clue, i]] == COVERED:
@@ -95,14 +87,6 @@ def _follow_single_clues(player: Player) -> None:
 
 
 @kernel
-def _mark_unshared(view: View, clue: int, other: int, code: int) -> None:
-    for i in range(view.degrees[clue]):
-        near = view.neighbours[clue, i]
-        if view.codes[near] == COVERED and not touches(view, other, near):
-            mark(view, near, code)
-
-
-@kernel
 def _pair_with(player: Player, a: int) -> bool:
     """Two clues decide cells only if one needs as many more mines as it has cells of its own."""
     view, partners, found = player.sight, 0, False
@@ -122,8 +106,8 @@ def _pair_with(player: Player, a: int) -> bool:
         player.shared[b] = 0
         more = need(view, a) - need(view, b)
         if not found and only_a + only_b > 0 and (more == only_a or more == -only_b):
-            _mark_unshared(view, a, b, MINE if more == only_a else PROVED_SAFE)
-            _mark_unshared(view, b, a, PROVED_SAFE if more == only_a else MINE)
+            mark_unshared(view, a, b, MINE if more == only_a else PROVED_SAFE)
+            mark_unshared(view, b, a, PROVED_SAFE if more == only_a else MINE)
             found = True
     return found
 

@@ -21,7 +21,7 @@ from sapper.solver.rules import CLEAR, UNDECIDED
 def cell_at(view: View, work: Workspace, place: int) -> int:
     """A place's cell in the question, or NONE. Stale entries fail the look back, so none need clearing."""
     cell = view.cell_of[place]
-    return cell if 0 <= cell < work.question.cell_count and view.place_of[cell] == place else NONE  # type: ignore[no-any-return]
+    return cell if 0 <= cell < work.question.cell_count and view.place_of[cell] == place else NONE
 
 
 @kernel

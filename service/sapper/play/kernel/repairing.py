@@ -8,9 +8,9 @@ it needs none. Mines move both ways: only pushing them away would pile them up a
 from typing import Final
 
 from sapper.board.position import COVERED, MINE
-from sapper.play.kernel.clearing import CLEARED, PAUSED, Player, play, start_over, touches
+from sapper.play.kernel.clearing import CLEARED, PAUSED, Player, play, start_over
 from sapper.play.kernel.dealing import OPENING, deal
-from sapper.play.kernel.view import View, drop_spent_clues, need, read_clue
+from sapper.play.kernel.view import View, drop_spent_clues, need, read_clue, touches
 from sapper.solver.kernel.compiling import entry, kernel
 from sapper.solver.kernel.dice import below
 from sapper.solver.kernel.structs import Struct

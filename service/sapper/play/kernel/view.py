@@ -87,6 +87,23 @@ def mark(view: View, place: int, code: int) -> None:
 
 
 @kernel
+def touches(view: View, place: int, other: int) -> bool:
+    found = False
+    for i in range(view.degrees[place]):
+        found |= view.neighbours[place, i] == other
+    return found
+
+
+@kernel
+def mark_unshared(view: View, clue: int, other: int, code: int) -> None:
+    """Mark the undecided cells that touch `clue` and not `other`."""
+    for i in range(view.degrees[clue]):
+        near = view.neighbours[clue, i]
+        if view.codes[near] == COVERED and not touches(view, other, near):
+            mark(view, near, code)
+
+
+@kernel
 def read_clue(view: View, place: int, clue: int) -> None:
     """Take in the clue of a cell that is marked safe."""
     view.codes[place] = clue

@@ -7,7 +7,7 @@ Both kinds of step are one: the cells only in the `richer` rule are mines, and t
 from typing import Final
 
 from sapper.solver.kernel.compiling import entry, kernel
-from sapper.solver.kernel.settling import _index_rules_by_cell, _start
+from sapper.solver.kernel.settling import index_rules_by_cell, start_residue
 from sapper.solver.kernel.structs import Bytes, Floats, Ints, Struct, array
 from sapper.solver.kernel.workspace import MAX_CELLS, MAX_RULES, NONE, Question, Residue, Workspace
 from sapper.solver.rules import CLEAR, MINED, UNDECIDED
@@ -42,8 +42,8 @@ class Trail(Struct):
 def begin_trail(work: Workspace, trail: Trail, given: Ints) -> None:
     """Start on the workspace's question. The rules in `given` each state one known mine."""
     question, residue = work.question, work.residue
-    _index_rules_by_cell(question, residue)
-    _start(question, residue)
+    index_rules_by_cell(question, residue)
+    start_residue(question, residue)
     trail.steps = trail.head = trail.compared = 0
     trail.tail, trail.easiest_safe = question.rule_count, NONE
     for rule in range(question.rule_count):

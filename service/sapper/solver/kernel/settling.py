@@ -11,8 +11,8 @@ def settle(work: Workspace) -> int:
     question, residue = work.question, work.residue
     if not spend(work.meter, 8 * question.starts[question.rule_count]):
         return TOO_SLOW
-    _index_rules_by_cell(question, residue)
-    _start(question, residue)
+    index_rules_by_cell(question, residue)
+    start_residue(question, residue)
     _drain_ripe(question, residue)
     residue.changed_count = 0
     for rule in range(question.rule_count):
@@ -34,7 +34,7 @@ def settle(work: Workspace) -> int:
 
 
 @kernel
-def _index_rules_by_cell(question: Question, residue: Residue) -> None:
+def index_rules_by_cell(question: Question, residue: Residue) -> None:
     """A counting sort. Counts go in two places late, so that filling leaves each start where it belongs."""
     starts = residue.starts
     for cell in range(question.cell_count + 2):
@@ -51,7 +51,7 @@ def _index_rules_by_cell(question: Question, residue: Residue) -> None:
 
 
 @kernel
-def _start(question: Question, residue: Residue) -> None:
+def start_residue(question: Question, residue: Residue) -> None:
     for cell in range(question.cell_count):
         residue.verdicts[cell] = UNDECIDED
     ripe = 0
