@@ -36,10 +36,8 @@ def compare(board, mines):
 
 
 def main() -> None:
-    print(
-        "| Boards | Mean error | Median margin | Cells within it, on the worst board |")
-    print("|---|---|---|---|"
-    )
+    print("| Boards | Mean error | Median margin | Cells within it, on the worst board |")
+    print("|---|---|---|---|")
     for name, make in FAMILIES.items():
         results = [compare(*make(seed)) for seed in range(BOARDS_A_FAMILY)]
         mean = np.concatenate([errors for _, errors in results]).mean()

@@ -42,9 +42,8 @@ def main() -> None:
     print(f"{len(ours)} games: {interval(ours)}")
     for theirs in rivals:
         games = min(len(ours), len(theirs))
-        print(
-            f"the first {games}: {interval(ours[:games] - theirs[:games])} above the rival's {theirs.mean():.2%}"
-        )
+        lead = interval(ours[:games] - theirs[:games])
+        print(f"the first {games}: {lead} above the rival's {theirs[:games].mean():.2%}")
     sapper.hint(["."])
     time_hints()
 

@@ -6,7 +6,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from sapper.board.reading import read_board
+from sapper.board.reading import read_clean
 from sapper.errors import InvalidInput
 from sapper.operations.local import run_here
 from sapper.operations.table import OPERATIONS
@@ -28,11 +28,9 @@ def probabilities(board: AnyBoard, mines: int | None = None, **options: Any) -> 
     """Each cell's exact chance of a mine, NaN at revealed cells. Raises OutOfTime rather than estimate."""
     if not options and type(mines) is int and 0 <= mines <= MAX_CELLS and isinstance(board, (list, str)):
         # The usual call skips the request model, which would cost more than the solve.
-        reading = read_board(board)
-        if reading.mines in (None, mines) and not reading.warnings:
-            chances = chance_matrix(reading.position, reading.topology or "square", False, mines)
-            if chances is not None:
-                return chances
+        position = read_clean(board)
+        if position and (chances := chance_matrix(position, "square", False, mines)) is not None:
+            return chances
     if options.pop("method", "exact") != "exact":
         raise InvalidInput("method: this function is always exact; `sapper.analysis` can estimate")
     reply = cast(Probabilities, _run("probabilities", board=board, mines=mines, method="exact", **options))

@@ -10,7 +10,7 @@ from tests.server import ROOT
 
 # A board can match the schema and still be ragged or impossible.
 SCHEMATHESIS_CONFIG = """
-hooks = "tests.api.short_time_limits"
+hooks = "tests.api.schemathesis_hooks"
 
 [checks.positive_data_acceptance]
 expected-statuses = [200, 422]

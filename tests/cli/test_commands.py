@@ -11,13 +11,13 @@ def test_hint_names_a_safe_cell_and_the_others(sapper):
 
 
 def test_hint_gives_the_risk_of_a_guess(sapper):
-    out = sapper("hint", "-m", 7, stdin="*.*2\n4...\n*.*2").out
+    out = sapper("hint", "-m", 7, "--strategy", "csp", stdin="*.*2\n4...\n*.*2").out
     assert out.startswith("Guess: row 1")
     assert "(50% chance of a mine)" in out
 
 
 def test_hint_on_a_finished_board(sapper):
-    assert sapper("hint", "-m", 1, stdin="1.").out.startswith("No move.")
+    assert sapper("hint", "-m", 1, stdin="1.").out == "Nothing is left to probe.\n"
 
 
 @pytest.mark.parametrize("engine", ["auto", "cpsat"])
@@ -29,7 +29,7 @@ def test_solve_reads_without_colour(sapper, engine):
 
 
 def test_solve_shows_chances(sapper):
-    out = sapper("solve", "-m", 7, stdin="*.*2\n4...\n*.*2").out
+    out = sapper("solve", "-m", 7, "--strategy", "csp", stdin="*.*2\n4...\n*.*2").out
     assert out.splitlines()[1].split() == ["0", "*", "67%", "*", "2"]
     assert "50%" in out.splitlines()[2]
     assert "[?]" in out.splitlines()[2]
@@ -65,8 +65,8 @@ def test_warnings_go_to_stderr(sapper):
         (["solve"], "", "no cells"),
         (["solve"], "1.\n1", "row 1 has 1 cells"),
         (["solve"], "1\x1b[2J", r"'\x1b' at row 0, column 1"),
-        (["hint"], b"\x89PNG", "stdin is not text"),
-        (["hint"], b"\0\1", "stdin is not text"),
+        (["hint"], b"\x89PNG", "board is not text"),
+        (["hint"], b"\0\1", "board is not text"),
         pytest.param(["hint"], b"." * (8 * 2**20 + 1), "limit of 8 MiB", id="huge"),
         pytest.param(["hint"], "[" * 9999, "not valid JSON", id="deep"),
         (["hint"], '{"board": ["."], "bombs": 1}', "bombs: unknown field"),
@@ -82,3 +82,15 @@ def test_bad_input_is_one_line_and_status_2(sapper, arguments, stdin, cause):
     status, out, err = sapper(*arguments, stdin=stdin)
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert cause in err
+
+
+@pytest.mark.parametrize("command", ["hint", "solve"])
+def test_explain_numbers_the_steps(sapper, command):
+    out = sapper(command, "-m", 2, "--explain", stdin="0000\n0000\n1211\n....").out
+    assert "\n1. " in out
+    assert "\n2. " in out
+
+
+def test_a_hint_can_keep_its_move_back(sapper):
+    out = sapper("hint", "--detail", "exists", stdin="0000\n0000\n1211\n....").out
+    assert out == "There is a safe cell. You need not guess.\n"

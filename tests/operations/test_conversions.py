@@ -77,6 +77,7 @@ def test_a_layout_is_written_for_another_program():
     text = sapper.convert(["*...", "....", "....", "...*"], "tatham", start=(0, 3)).text
     read = sapper.convert(text)
     assert (read.format, read.layout[0], str(read.start), read.mines) == ("tatham", "*...", "(0,3)", 2)
+    assert sapper.convert(read.layout, start=(0, 3)).board == read.board
 
 
 @pytest.mark.parametrize("topology", ["square", "torus", "hex", "triangle"])
@@ -93,3 +94,8 @@ def test_the_equations_give_the_boards_chances(topology):
         for (row, col), chance in np.ndenumerate(sapper.probabilities(board, mines, **options)):
             if not np.isnan(chance):
                 assert solved.probabilities.get(f"r{row}c{col}", solved.other) == pytest.approx(chance)
+
+
+def test_what_a_format_leaves_out_is_named():
+    written = sapper.convert(["*...", "....", "....", "...*"], "mbf", start=(0, 3))
+    assert "the format mbf leaves out the first probe" in written.warnings

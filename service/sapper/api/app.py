@@ -11,7 +11,13 @@ from fastapi_offline import FastAPIOffline
 from pydantic import BaseModel
 
 from sapper.api.lifecycle import Lifecycle
-from sapper.api.openapi import add_reply_examples, describe_problem, describe_route, referenced_schemas
+from sapper.api.openapi import (
+    add_reply_examples,
+    describe_problem,
+    describe_route,
+    referenced_schemas,
+    simplify_tuples,
+)
 from sapper.api.problems import EXCEPTION_HANDLERS
 from sapper.api.runner import Runner
 from sapper.api.settings import read_settings
@@ -88,6 +94,7 @@ def _complete_spec(app: FastAPI) -> None:
         spec = generate()
         add_reply_examples(spec["paths"])
         schemas = referenced_schemas(OPERATIONS.values()) | spec["components"]["schemas"]
+        simplify_tuples(schemas)
         return spec | {"components": spec["components"] | {"schemas": dict(sorted(schemas.items()))}}
 
     app.openapi = openapi  # type: ignore[method-assign]

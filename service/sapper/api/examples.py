@@ -24,7 +24,14 @@ _FOOTER: Final = {
     "warnings": [],
     "solver": {"engines": ["kernel"], "components": 0, "cache_hits": 0, "elapsed_ms": 0.1},
 }
-_DEDUCTIONS: Final = {"safe": _SAFE, "mined": _MINED, "wrong_flags": [], "complete": True, **_FOOTER}
+_DEDUCTIONS: Final = {
+    "safe": _SAFE,
+    "mined": _MINED,
+    "wrong_flags": [],
+    "complete": True,
+    "steps": None,
+    **_FOOTER,
+}
 _PROBABILITIES: Final = {
     "probabilities": [[None] * 4] * 3 + [[1, 0, 1, 0]],
     "exact": True,
@@ -38,11 +45,15 @@ _HINT: Final = {
     "move": _SAFE[0],
     "mine_probability": 0,
     "safe": _SAFE,
-    "reason": "(3,1) is safe: no layout that fits has a mine there.",
+    "reason": "The clues show a mine at (3,2). "
+    "The 1 at (2,2) already touches all its mines, so (3,1) and (3,3) are safe.",
     "complete": True,
     "exact": True,
     "win_probability": 1,
     "alternatives": [],
+    "clues": [{"row": 2, "col": 0}, {"row": 2, "col": 1}, {"row": 2, "col": 2}],
+    "uses_total": False,
+    "steps": None,
     **_FOOTER,
 }
 

@@ -105,6 +105,14 @@ def add_reply_examples(paths: dict[str, Any]) -> None:
         content["application/json"]["examples"] = {"one-layout": {"value": reply}}
 
 
+def simplify_tuples(schemas: dict[str, Any]) -> None:
+    """Describe a tuple of one type with `items`, since some tools cannot read `prefixItems`."""
+    for schema in schemas.values():
+        for field in schema.get("properties", {}).values():
+            if (items := field.get("prefixItems")) and all(item == items[0] for item in items):
+                field["items"] = field.pop("prefixItems")[0]
+
+
 def referenced_schemas(operations: Iterable[Operation]) -> dict[str, Any]:
     """The schemas that the descriptions above refer to."""
     models: list[type[BaseModel]] = [Problem, *(operation.request for operation in operations)]

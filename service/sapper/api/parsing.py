@@ -9,6 +9,7 @@ from sapper.errors import BoardTooLarge, InvalidInput, MalformedJson
 from sapper.schemas.boards import BoardRequest, file_fields, merge_fields, read_cell, read_legend
 from sapper.schemas.common import Request
 
+_BOARD_LABELS: Final = ("text/plain", "text/csv", "application/octet-stream")
 FORM: Final = "application/x-www-form-urlencoded"  # what curl calls any body
 
 _WHOLE: Final = re.compile(r"-?[0-9]{1,100}")
@@ -20,6 +21,16 @@ _LOST_LINE_BREAKS: Final = (
 
 
 def parse_request(model: type[Request], body: bytes, query: bytes, content_type: str) -> Request:
+    label = content_type.partition(";")[0].strip().lower()
+    try:
+        return _parse(model, body, query, label)
+    except MalformedJson as error:
+        if label in _BOARD_LABELS and issubclass(model, BoardRequest):  # it never claimed to be JSON
+            raise InvalidInput(error.detail) from None
+        raise
+
+
+def _parse(model: type[Request], body: bytes, query: bytes, label: str) -> Request:
     if not query and body[:1] == b"{" and body[1:2] != b"\0":  # a zero byte would mean UTF-16
         return model.read_json(body)
     if not body:
@@ -27,8 +38,7 @@ def parse_request(model: type[Request], body: bytes, query: bytes, content_type:
     if not issubclass(model, BoardRequest):
         if query:
             raise InvalidInput("this route takes its fields in a JSON body, not in the query")
-        return model.read_json(decode_text(body).encode())
-    label = content_type.partition(";")[0].strip().lower()
+        return model.read_json(decode_text(body, "body").encode())
     given = _query_fields(query)
     held = file_fields(body, model.board_field, given.get("format"), is_json=label.endswith("json"))
     request = model.read(merge_fields(held, given))

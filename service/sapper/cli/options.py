@@ -7,7 +7,7 @@ from typer import Option
 
 from sapper.board.grid import Topology
 from sapper.schemas.common import DEFAULT_TIME_LIMIT, MAX_TIME_LIMIT, Engine, Strategy
-from sapper.schemas.positions import DEFAULT_DENSITY, Flags, Method
+from sapper.schemas.positions import DEFAULT_DENSITY, Detail, Flags, Method
 
 MinesOption = Annotated[
     int | None, Option("--mines", "-m", help="All mines on the board, known and flagged ones included.")
@@ -20,6 +20,8 @@ TopologyOption = Annotated[Topology | None, Option(help="Which cells touch. Defa
 EngineOption = Annotated[Engine | None, Option(help="cpsat has the CP-SAT model answer alone.")]
 MethodOption = Annotated[Method | None, Option(help="exact fails rather than estimate.")]
 GuessStrategyOption = Annotated[Strategy | None, Option(help="How to guess. Default best.")]
+DetailOption = Annotated[Detail | None, Option(help="exists: must I guess? area: which clues? Default move.")]
+ExplainOption = Annotated[bool | None, Option("--explain", help="Show the reasoning, step by step.")]
 GradedOption = Annotated[bool | None, Option("--graded/--ungraded", help="Grade it (the default), or not.")]
 TimeLimitOption = Annotated[
     float | None, Option(help=f"Seconds. Default {DEFAULT_TIME_LIMIT:g}, at most {MAX_TIME_LIMIT:g}.")
@@ -34,6 +36,7 @@ class Solving:
     flags: FlagsOption = None
     engine: EngineOption = None
     strategy: GuessStrategyOption = None
+    explain: ExplainOption = None
     time_limit: TimeLimitOption = None
 
 

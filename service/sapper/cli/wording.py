@@ -5,17 +5,15 @@ from typing import Final
 
 from sapper.cli.drawing import percent
 from sapper.schemas.positions import Hint
-from sapper.schemas.proofs import Grade
+from sapper.schemas.proofs import Grade, Step
 
 _MOST_CELLS_LISTED: Final = 20
 
 
 def describe_hint(hint: Hint) -> Iterator[str]:
-    if hint.move is None:
-        yield "No move."
-    elif hint.kind == "safe":
+    if hint.move and hint.kind == "safe":
         yield f"Safe: row {hint.move.row}, column {hint.move.col}"
-    else:
+    elif hint.move:
         yield f"Guess: row {hint.move.row}, column {hint.move.col}{_risk(hint)}"
     yield hint.reason
     if others := [str(cell) for cell in hint.safe if cell != hint.move]:
@@ -30,6 +28,10 @@ def describe_hint(hint: Hint) -> Iterator[str]:
         yield f"Alternatives: {', '.join(risks)}"
     if not hint.complete:
         yield "A safe cell may have been missed; a longer --time-limit may find it."
+
+
+def describe_steps(steps: list[Step] | None) -> list[str]:
+    return [f"{number}. {step.text}" for number, step in enumerate(steps or [], 1)]
 
 
 def describe_grade(grade: Grade) -> str:

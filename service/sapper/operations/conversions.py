@@ -4,8 +4,9 @@ from itertools import pairwise
 from typing import Final
 
 from sapper.board.layout import layout_rows
-from sapper.board.writing import write_board
-from sapper.errors import InvalidInput
+from sapper.board.position import COVERED
+from sapper.board.revealing import opening
+from sapper.board.writing import omissions, write_board
 from sapper.schemas.common import Cell
 from sapper.schemas.constraints import Rule
 from sapper.schemas.conversions import Conversion, ConversionRequest
@@ -24,9 +25,10 @@ def convert(request: ConversionRequest, context: Context) -> Conversion:
     position, topology = reading.position, reading.topology or request.topology
     if len(position.codes) > _MOST_INLINE_CELLS:
         context.budget.leave_loop()
-    start = Cell(row=reading.start[0], col=reading.start[1]) if reading.start else None
-    if start and (start.row >= position.rows or start.col >= position.cols):
-        raise InvalidInput(f"start: off a board of {position.rows} rows and {position.cols} columns")
+    if reading.layout is not None and reading.start:
+        opened = opening(reading.layout, reading.start, topology)  # which also checks the start
+        if set(position.codes) == {COVERED}:
+            position = reading.position = opened
     rules, places, _ = rules_of(position, topology, request.flags == "trust")
     names = [f"r{place // position.cols}c{place % position.cols}" for place in places.tolist()]
     links = [names[cell] for cell in rules.cells.tolist()]
@@ -40,10 +42,10 @@ def convert(request: ConversionRequest, context: Context) -> Conversion:
         board=position.lines(),
         mines=reading.mines,
         layout=None if reading.layout is None else layout_rows(reading.layout, position.cols),
-        start=start,
+        start=Cell(row=reading.start[0], col=reading.start[1]) if reading.start else None,
         topology=topology,
         rules=equations,
         other_cells=len(names) - len(set(links)),
         text=write_board(reading, request.to) if request.to else None,
-        warnings=list(reading.warnings),
+        warnings=[*reading.warnings, *(omissions(reading, request.to) if request.to else [])],
     )

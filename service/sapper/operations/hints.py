@@ -31,7 +31,7 @@ def _safe_fields(scene: Scene, verdicts: Verdicts, detail: Detail, explain: bool
     if detail == "exists":
         return {"kind": "safe", "reason": "There is a safe cell. You need not guess."}
     safe = scene.cells(verdicts == CLEAR)
-    fields = {"kind": "safe", "safe": safe, "mine_probability": 0.0} | (
+    fields: dict[str, Any] = {"kind": "safe", "safe": safe, "mine_probability": 0.0} | (
         _proof_fields(scene, verdicts, explain)
         or {"move": safe[0], "reason": f"{safe[0]} is safe: no layout that fits has a mine there."}
     )

@@ -13,6 +13,7 @@ from pydantic import Field, ValidationError, ValidatorFunctionWrapHandler, WrapV
 from pydantic_core import from_json
 
 from sapper.board.grid import Topology
+from sapper.board.position import check_size
 from sapper.board.reading import Board, FormatName, Reading, decode_text, read_board
 from sapper.errors import InvalidInput, MalformedJson
 from sapper.schemas.common import Cell, Request
@@ -126,6 +127,9 @@ def _plain(value: object) -> Any:
 
 
 def _matrix(array: NDArray[Any], as_layout: bool) -> Any:
+    if array.ndim not in (1, 2):
+        raise InvalidInput(f"a board has rows and columns, but this array has {array.ndim} dimensions")
+    check_size(len(array), array.shape[-1])
     if array.dtype.kind == "b" and as_layout:
         array = np.where(array, "*", ".")
     elif array.dtype.kind == "f":  # NaN is how NumPy and pandas hold an empty field

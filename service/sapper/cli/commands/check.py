@@ -1,7 +1,7 @@
 """`sapper check`."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any, Final
+from typing import Annotated, Any
 
 from typer import Exit, Option
 
@@ -18,8 +18,6 @@ from sapper.schemas.boards import read_cell
 from sapper.schemas.common import Cell
 from sapper.schemas.layouts import LayoutCheck, LayoutCheckRequest
 from sapper.schemas.puzzles import PuzzleCheck, PuzzleCheckRequest
-
-_LAYOUT_FORMATS: Final = ("tatham", "exercism", "mbf")
 
 
 def check(
@@ -42,11 +40,13 @@ def check(
 
 
 def _is_layout(fields: dict[str, Any]) -> bool:
-    if "start" in fields or "layout" in fields or fields.get("format") in _LAYOUT_FORMATS:
+    if "start" in fields or "layout" in fields:
         return True
     reading = PuzzleCheckRequest.read(fields).reading()
-    only_mines = reading.mines is None and set("".join(reading.position.lines())) == set("*.")
-    return reading.start is not None or only_mines
+    symbols = set("".join(reading.position.lines()))
+    if reading.layout is None:
+        return reading.mines is None and symbols == set("*.")
+    return reading.start is not None or symbols == {"."}
 
 
 def _check_puzzle(fields: dict[str, Any], asking: Asking) -> bool | None:

@@ -7,7 +7,7 @@ from sapper.cli.drawing import draw_analysis, draw_conflict
 from sapper.cli.options import MethodOption, Solving
 from sapper.cli.source import Source
 from sapper.cli.terminal import say, warn, width
-from sapper.cli.wording import describe_hint
+from sapper.cli.wording import describe_hint, describe_steps
 from sapper.errors import ImpossiblePosition
 from sapper.schemas.common import Conflict
 from sapper.schemas.positions import Analysis, AnalysisRequest
@@ -28,6 +28,6 @@ def solve(source: Source, solving: Solving, asking: Asking, method: MethodOption
         say(reply.model_dump_json())
         return
     say(draw_analysis(rows, reply, width(), reading.topology))
-    for line in describe_hint(reply.hint):
+    for line in *describe_hint(reply.hint), *describe_steps(reply.deductions.steps):
         say(line)
     warn(reply.warnings)

@@ -1,4 +1,6 @@
-"""A Schemathesis hook. Simulations and generators use all the time they get, so they get little."""
+"""Adjusts each Schemathesis case just before it is sent."""
+
+from types import NoneType
 
 import schemathesis
 
@@ -9,6 +11,12 @@ SHORT = 0.02
 
 @schemathesis.hook
 def before_call(context, case, kwargs):
+    # Any value sent as text is a string, so it cannot break the schema of a text body.
+    if (case.media_type or "").startswith("text/") and isinstance(
+        case.body, (int, float, list, dict, NoneType)
+    ):
+        case.body = str(case.body)
+    # Simulations and generators use all the time they get, so they get little.
     if case.path.endswith(("/simulations", "/generate")) and isinstance(case.body, dict):
         limit = case.body.get("time_limit", DEFAULT_TIME_LIMIT)
         if type(limit) in (int, float) and SHORT < limit <= MAX_TIME_LIMIT:  # a bad limit stays bad
