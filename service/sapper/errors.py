@@ -65,6 +65,54 @@ class OutOfTime(SapperError):
     status = 422
 
 
+class Unauthorized(SapperError):
+    type = "unauthorized"
+    title = "An API key is needed"
+    status = 401
+
+
+class NotFound(SapperError):
+    type = "not-found"
+    title = "Not Found"
+    status = 404
+
+
+class StateConflict(SapperError):
+    """The request is well formed, but what it names is in no state to take it."""
+
+    type = "conflict"
+    title = "Not possible in this state"
+    status = 409
+
+
+class RateLimited(SapperError):
+    """The `retry_after` member is in seconds."""
+
+    type = "rate-limited"
+    title = "Too many requests"
+    status = 429
+
+
+class UnknownFormat(SapperError):
+    """A stored record is damaged, or was written by a later release."""
+
+    type = "unknown-format"
+    title = "A stored record cannot be read"
+    status = 503
+
+
+class NeedsRedis(SapperError):
+    type = "needs-redis"
+    title = "This server has no Redis"
+    status = 501
+
+
+class StoreUnavailable(SapperError):
+    type = "store-unavailable"
+    title = "Redis is down or full"
+    status = 503
+
+
 class Overloaded(SapperError):
     type = "overloaded"
     title = "The service is busy"

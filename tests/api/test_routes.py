@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from sapper.api.body import MAX_BODY
+from sapper.schemas.sizes import MAX_BODY
 
 ONE_LAYOUT = {"board": ["0000", "0000", "1211", "...."], "mines": 2}
 MINES = [{"row": 3, "col": 0}, {"row": 3, "col": 2}]

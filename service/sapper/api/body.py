@@ -1,16 +1,12 @@
 """Read a request's body, up to a limit."""
 
 import asyncio
-from typing import Final
 
 from fastapi import Request
 from starlette.requests import ClientDisconnect
 
-from sapper.errors import BodyTooLarge, InvalidInput, MalformedJson, UploadStalled
-
-MIB: Final = 2**20
-MAX_BODY: Final = 8 * MIB
-MAX_VALUES: Final = 2**17  # twice the cells of the largest board
+from sapper.errors import BodyTooLarge, MalformedJson, UploadStalled
+from sapper.schemas.sizes import MAX_BODY, MIB
 
 
 async def read_body(request: Request, seconds: float) -> bytes:
@@ -26,12 +22,6 @@ async def read_body(request: Request, seconds: float) -> bytes:
     except ClientDisconnect:
         raise MalformedJson("the connection closed before the end of the body") from None
     return bytes(body)
-
-
-def check_value_count(body: bytes) -> None:
-    """Parsing holds the GIL, and 8 MiB of tiny values would take seconds and hundreds of megabytes."""
-    if sum(map(body.count, b",[{")) > MAX_VALUES:
-        raise InvalidInput(f"the body has more than {MAX_VALUES} values (commas and opening brackets)")
 
 
 def _check_size(size: int) -> None:

@@ -10,16 +10,17 @@ import fastapi
 from fastapi import Response
 from starlette.types import Receive
 
-from sapper.api.body import check_value_count, read_body
+from sapper.api.body import read_body
 from sapper.api.lifecycle import Lifecycle
 from sapper.api.parsing import parse_request
 from sapper.api.problems import problem_response
-from sapper.api.settings import Settings
 from sapper.api.slots import HeavySlots, SlotBudget
 from sapper.api.threads import Threads
 from sapper.errors import SapperError
 from sapper.operations.table import Operation
 from sapper.schemas.common import DEFAULT_TIME_LIMIT, Request
+from sapper.schemas.sizes import check_value_count
+from sapper.settings import Settings
 from sapper.solver.budget import Budget, NeedsThread
 from sapper.solver.context import Cache, Context
 

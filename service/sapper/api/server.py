@@ -6,8 +6,8 @@ from typing import Final
 import uvicorn
 from uvicorn.config import LOGGING_CONFIG
 
-from sapper.api.settings import read_settings
 from sapper.errors import InvalidInput
+from sapper.settings import read_settings
 
 _SHUTDOWN_GRACE: Final = 3  # seconds; solves stop at once, so this is for stalled uploads and downloads
 

@@ -1,4 +1,4 @@
-"""The server's settings, from SAPPER_* variables."""
+"""The settings of servers and workers, from SAPPER_* variables."""
 
 from pydantic import Field, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
@@ -11,6 +11,9 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="SAPPER_", env_ignore_empty=True, frozen=True)
 
     redis_url: str | None = Field(default=None, repr=False)
+    cache_url: str | None = Field(default=None, repr=False)
+    batch_processes: int | None = Field(default=None, ge=1, le=256)  # None: one for each core
+    job_retention: int = Field(default=24 * 3600, ge=1, le=365 * 24 * 3600)
     heavy_slots: int = Field(default=2, ge=1, le=256)
     heavy_queue: int = Field(default=8, ge=0, le=256)
     light_threads: int = Field(default=4, ge=1, le=256)
@@ -19,7 +22,11 @@ class Settings(BaseSettings):
     upload_wait: float = Field(default=30, gt=0, le=3600)
     access_log: bool = False
 
-    @field_validator("redis_url")
+    @property
+    def cache_location(self) -> str | None:
+        return self.cache_url or self.redis_url
+
+    @field_validator("redis_url", "cache_url")
     @classmethod
     def _is_a_redis_url(cls, url: str | None) -> str | None:
         if url is not None:
