@@ -1,10 +1,27 @@
 """The settings of servers and workers, from SAPPER_* variables."""
 
-from pydantic import Field, ValidationError, field_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
-from redis import ConnectionPool
+import re
+from typing import Annotated, Final, Literal
+
+from pydantic import BeforeValidator, Field, IPvAnyNetwork, ValidationError, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from sapper.errors import InvalidInput
+
+_KEY: Final = re.compile(r"[!-~]+")
+_ORIGIN: Final = re.compile(r"\*|[a-z][a-z0-9+.-]*://([a-z0-9._-]+|\[[0-9a-f:]+\])(:[0-9]+)?")
+_DEFAULT_PORT: Final = re.compile(r"^(http://.*):80$|^(https://.*):443$")
+
+
+def _split(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    if items := [item.strip() for item in value.split(",") if item.strip()]:
+        return items
+    raise ValueError("expected a comma-separated list")  # keys that went missing must not open the service
+
+
+_COMMAS: Final = BeforeValidator(_split)
 
 
 class Settings(BaseSettings):
@@ -20,7 +37,15 @@ class Settings(BaseSettings):
     thread_queue: int = Field(default=64, ge=0)
     ready_wait: float = Field(default=300, ge=0, le=3600)
     upload_wait: float = Field(default=30, gt=0, le=3600)
+    header_wait: float = Field(default=10, gt=0, le=3600)
+    drain_seconds: float = Field(default=5, ge=0, le=3600)
+    api_keys: Annotated[tuple[str, ...], NoDecode, _COMMAS] = Field(default=(), repr=False)
+    rate_limit: str | None = None
+    trusted_proxies: Annotated[tuple[IPvAnyNetwork, ...], NoDecode, _COMMAS] = ()
+    cors_origins: Annotated[tuple[str, ...], NoDecode, _COMMAS] = ()
     access_log: bool = False
+    log_format: Literal["json", "text"] | None = None  # None: text on a terminal
+    workers: int = Field(default=1, ge=1)  # server processes; `sapper serve` passes its option on through it
 
     @property
     def cache_location(self) -> str | None:
@@ -30,11 +55,42 @@ class Settings(BaseSettings):
     @classmethod
     def _is_a_redis_url(cls, url: str | None) -> str | None:
         if url is not None:
+            from redis import ConnectionPool  # slow to import
+
             try:
                 ConnectionPool.from_url(url)  # parses, and does not connect
             except ValueError:
                 raise ValueError("expected a URL such as redis://localhost:6379/0") from None
         return url
+
+    @field_validator("api_keys")
+    @classmethod
+    def _fit_in_a_header(cls, keys: tuple[str, ...]) -> tuple[str, ...]:
+        if not all(map(_KEY.fullmatch, keys)):
+            raise ValueError("expected keys of printable ASCII with no spaces, separated by commas")
+        return keys
+
+    @field_validator("rate_limit")
+    @classmethod
+    def _is_one_rate(cls, text: str | None) -> str | None:
+        if text is not None:
+            from limits import parse_many  # slow to import
+
+            try:
+                (rate,) = parse_many(text)
+            except ValueError:
+                raise ValueError("expected one rate, such as 100/second or 5000/10 minutes") from None
+            if not 0 < rate.amount <= 10**12:
+                raise ValueError("expected a number of requests from 1 to 10^12")
+        return text
+
+    @field_validator("cors_origins")
+    @classmethod
+    def _as_browsers_send_them(cls, origins: tuple[str, ...]) -> tuple[str, ...]:
+        origins = tuple(_DEFAULT_PORT.sub(r"\1\2", origin.lower().removesuffix("/")) for origin in origins)
+        if not all(map(_ORIGIN.fullmatch, origins)):
+            raise ValueError("expected * or origins such as https://example.com, with no path")
+        return origins
 
 
 def read_settings() -> Settings:

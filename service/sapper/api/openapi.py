@@ -39,6 +39,12 @@ _PROBLEM_EXAMPLES: Final = (
         conflict={"clues": [{"row": 0, "col": 0}], "mined": [], "uses_total": False, "minimal": True},
     ),
     errors.OutOfTime("no answer within the time limit of 2 s"),
+    errors.Unauthorized("send a key as `Authorization: Bearer KEY`"),
+    errors.NotFound("no such job"),
+    errors.StateConflict("this Idempotency-Key was used with another body"),
+    errors.RateLimited("the limit is 100 per 1 second", retry_after=1),
+    errors.NeedsRedis("jobs need SAPPER_REDIS_URL; /v1/batch works without it"),
+    errors.StoreUnavailable("Redis is not answering"),
     errors.Overloaded("too many hard positions are being solved or waiting"),
     errors.Unavailable("the server is shutting down"),
 )
@@ -93,7 +99,7 @@ def describe_problem(status: int) -> dict[str, Any]:
         "description": " ".join(f"{error.title}." for error in examples),
         "content": {PROBLEM_JSON: content},
     }
-    if status == errors.Overloaded.status:
+    if status in (errors.RateLimited.status, errors.Overloaded.status):
         response["headers"] = {"Retry-After": {"description": "Seconds.", "schema": {"type": "integer"}}}
     return response
 
