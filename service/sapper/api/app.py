@@ -10,6 +10,7 @@ from fastapi import FastAPI, Request, Response
 from fastapi_offline import FastAPIOffline
 from pydantic import BaseModel
 
+from sapper.api import batches, jobs
 from sapper.api.lifecycle import Lifecycle
 from sapper.api.openapi import (
     add_reply_examples,
@@ -20,9 +21,9 @@ from sapper.api.openapi import (
 )
 from sapper.api.problems import EXCEPTION_HANDLERS
 from sapper.api.runner import Runner
-from sapper.api.settings import read_settings
 from sapper.operations.table import OPERATIONS, Operation
 from sapper.operations.warmup import warm_up
+from sapper.settings import read_settings
 from sapper.store.cache import open_cache
 
 # The event loop waits this long for the GIL after each system call while a solve runs Python. Default: 5 ms.
@@ -46,6 +47,8 @@ def create_app() -> FastAPI:
     )
     for name, operation in OPERATIONS.items():
         app.post(f"/v1/{name}", **describe_route(name, operation))(_endpoint(operation))
+    app.include_router(batches.router)
+    app.include_router(jobs.router)
     app.get("/healthz", operation_id="healthz", tags=["Health"])(liveness)
     app.get("/readyz", operation_id="readyz", tags=["Health"], responses={503: describe_problem(503)})(
         readiness
@@ -75,10 +78,10 @@ def _endpoint(operation: Operation) -> Callable[[Request], Awaitable[Response]]:
 
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
-    settings = read_settings()
+    settings = app.state.settings = read_settings()
     sys.setswitchinterval(_SWITCH_INTERVAL)
     lifecycle = app.state.lifecycle = Lifecycle()
-    runner = app.state.runner = Runner(settings, open_cache(settings.redis_url), lifecycle)
+    runner = app.state.runner = Runner(settings, open_cache(settings.cache_location), lifecycle)
     lifecycle.start(warm_up)
     try:
         yield

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from sapper.cli.commands import check, convert, generate, hint, serve, simulate, solve
+from sapper.cli.commands import batch, check, convert, generate, hint, serve, simulate, solve, worker
 from sapper.cli.failures import Status, status_of
 from sapper.cli.plumbing import for_typer
 from sapper.cli.terminal import note, say
@@ -19,7 +19,9 @@ for command in (
     convert.convert,
     generate.generate,
     simulate.simulate,
+    batch.batch,
     serve.serve,
+    worker.worker,
 ):
     app.command()(for_typer(command))
 

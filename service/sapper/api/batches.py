@@ -1,0 +1,5 @@
+"""The routes for batches."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

@@ -1,0 +1,5 @@
+"""The routes for jobs."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

@@ -1,0 +1,2 @@
+def batch() -> None:
+    """Run a file of requests."""

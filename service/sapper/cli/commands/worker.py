@@ -1,0 +1,2 @@
+def worker() -> None:
+    """Take jobs from Redis."""
