@@ -8,6 +8,7 @@ from typing import Final
 
 import fastapi
 from fastapi import Response
+from pydantic import BaseModel
 from starlette.types import Receive
 
 from sapper.api.body import read_body
@@ -25,6 +26,8 @@ from sapper.solver.budget import Budget, NeedsThread
 from sapper.solver.context import Cache, Context
 
 SMALL_BODY: Final = 8192  # bytes: holds an expert board in any notation
+
+Work = Callable[[Context], BaseModel]
 
 
 class Runner:
@@ -45,17 +48,33 @@ class Runner:
         label = http.headers.get("content-type", "")
         parse = partial(parse_request, operation.request, body, http.scope["query_string"], label)
         request = parse() if small else await self._parse_in_thread(parse, body)
+        work = partial(operation.run, request)
+        return await self.run(work, request.time_limit, http, started=started, try_inline=small)
+
+    async def run(
+        self,
+        work: Work,
+        time_limit: float,
+        http: fastapi.Request,
+        *,
+        started: float | None = None,
+        try_inline: bool = True,
+    ) -> Response:
+        """The work's reply as JSON, or its error as a problem. Read the request's body first.
+
+        Work that outgrows the event loop starts again in a thread, so it must change nothing until then.
+        """
+        started = started or time.monotonic()
         if not self._lifecycle.ready:
             await self._lifecycle.wait_until_ready(self._ready_wait)
             started = time.monotonic()
-        if small:
+        if try_inline:
             try:
-                return self._run(operation, request, Budget(request.time_limit, started, inline=True))
+                return self._run(work, Budget(time_limit, started, inline=True))
             except NeedsThread:
                 pass
-        budget = SlotBudget(request.time_limit, started, self._slots)
-        work = partial(self._run_and_release, operation, request, budget)
-        running = await self._threads.start(work, budget.remaining())
+        budget = SlotBudget(time_limit, started, self._slots)
+        running = await self._threads.start(partial(self._run_and_release, work, budget), budget.remaining())
         return await self._supervise(running, budget, http.receive)
 
     def close(self) -> None:
@@ -70,17 +89,17 @@ class Runner:
         parsing = await self._threads.start(checked, DEFAULT_TIME_LIMIT)
         return await parsing
 
-    def _run(self, operation: Operation, request: Request, budget: Budget) -> Response:
+    def _run(self, work: Work, budget: Budget) -> Response:
         try:
-            reply = operation.run(request, Context(budget, self._cache))
+            reply = work(Context(budget, self._cache))
         except SapperError as error:
             # Caught here, since its traceback would keep the solver's arrays alive outside their slot.
             return problem_response(error)
         return Response(reply.__pydantic_serializer__.to_json(reply), media_type="application/json")
 
-    def _run_and_release(self, operation: Operation, request: Request, budget: Budget) -> Response:
+    def _run_and_release(self, work: Work, budget: Budget) -> Response:
         try:
-            return self._run(operation, request, budget)
+            return self._run(work, budget)
         finally:
             self._slots.release(budget)
 
@@ -88,7 +107,7 @@ class Runner:
         self, running: asyncio.Future[Response], budget: Budget, receive: Receive
     ) -> Response:
         """Wait for the work, and stop it at the deadline, when the client leaves, or at shutdown."""
-        disconnect = asyncio.ensure_future(receive())  # after the body, the only message left to come
+        disconnect = asyncio.ensure_future(_disconnection(receive))
         endings = (running, disconnect, self._lifecycle.stopping)
         try:
             await asyncio.wait(
@@ -103,3 +122,8 @@ class Runner:
         finally:
             disconnect.cancel()
             budget.stop()
+
+
+async def _disconnection(receive: Receive) -> None:
+    while (await receive())["type"] != "http.disconnect":  # a GET's empty body comes first
+        pass
