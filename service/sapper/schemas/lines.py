@@ -1,9 +1,26 @@
 """The lines of a batch or a job, which are newline-delimited JSON."""
 
+import codecs
+import re
 from collections.abc import Iterator
 from typing import IO, Final, NamedTuple
 
+from sapper.schemas.sizes import MAX_BODY
+
 NDJSON: Final = "application/x-ndjson"
+MAX_BATCH_LINES: Final = 10_000
+MAX_BATCH_BYTES: Final = 64 * 2**20
+
+_BLOCK: Final = 2**16
+_SIGNATURE_BYTES: Final = 4
+_WIDE_ENCODINGS: Final = {  # by a byte-order mark, or by the zero bytes around ASCII
+    "utf-32-le": re.compile(rb"\xff\xfe\0\0|[^\0]\0\0\0"),
+    "utf-32-be": re.compile(rb"\0\0\xfe\xff|\0\0\0[^\0]"),
+    "utf-16-le": re.compile(rb"\xff\xfe|[^\0]\0[^\0]\0"),
+    "utf-16-be": re.compile(rb"\xfe\xff|\0[^\0]\0[^\0]"),
+}
+_BLANK: Final = b" \t\n\v\f\x1a"  # DOS ends a file with \x1a
+_BLANKS_THEN_TEXT: Final = re.compile(b"([%b]*)([^\n]*)" % _BLANK)
 
 
 class Line(NamedTuple):
@@ -13,6 +30,75 @@ class Line(NamedTuple):
 
 def split_lines(file: IO[bytes]) -> Iterator[Line]:
     """The lines that are not blank, in bounded memory, however the file was saved."""
-    for number, text in enumerate(file, 1):
-        if text := text.strip():
-            yield Line(number, text)
+    splitter = Splitter()
+    while block := file.read(_BLOCK):
+        yield from splitter.feed(block)
+    yield from splitter.feed(b"", last=True)
+
+
+class Splitter:
+    """Finds the same lines wherever the bytes that it is fed were divided."""
+
+    def __init__(self) -> None:
+        self._signature: bytes | None = b""  # the first bytes, until they show the encoding
+        self._decoder: codecs.IncrementalDecoder | None = None
+        self._returns = b""  # held back, since a line feed may follow
+        self._number = 1
+        self._unfinished = bytearray()
+
+    def feed(self, data: bytes, *, last: bool = False) -> Iterator[Line]:
+        """The lines that `data` completes."""
+        data = self._with_line_feeds(self._as_utf8(data, last), last) + b"\n" * last
+        if self._unfinished:
+            end, newline, data = data.partition(b"\n")
+            self._hold(end)
+            if not newline:
+                return
+            yield from self._finish(bytes(self._unfinished))
+            self._unfinished.clear()
+            self._number += 1
+        for match in _BLANKS_THEN_TEXT.finditer(data):
+            self._number += match[1].count(b"\n")
+            if match.end() == len(data):
+                self._hold(match[2])
+            else:
+                yield from self._finish(match[2])
+
+    def _as_utf8(self, data: bytes, last: bool) -> bytes:
+        if self._signature is not None:
+            data = self._signature = self._signature + data
+            if len(data) < _SIGNATURE_BYTES and not last:
+                return b""
+            self._signature = None
+            if wide := next((name for name, start in _WIDE_ENCODINGS.items() if start.match(data)), None):
+                self._decoder = codecs.getincrementaldecoder(wide)("replace")
+        return self._decoder.decode(data, last).encode() if self._decoder else data
+
+    def _with_line_feeds(self, data: bytes, last: bool) -> bytes:
+        data, self._returns = self._returns + data, b""
+        if b"\r" not in data:
+            return data
+        if not last and data.endswith(b"\r"):
+            self._returns = b"\r\r" if data.endswith(b"\r\r") else b"\r"
+            data = data.removesuffix(self._returns)
+        # A program that writes \r\n to a text file on Windows makes \r\r\n.
+        return data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+
+    def _hold(self, text: bytes) -> None:
+        self._unfinished += text[: MAX_BODY + 1 - len(self._unfinished)]
+
+    def _finish(self, text: bytes) -> Iterator[Line]:
+        if len(text) <= MAX_BODY:  # a line that was cut must stay too long
+            # Files that were joined together have a byte-order mark on more lines than the first.
+            text = _from_code_page(text.removeprefix(codecs.BOM_UTF8).strip(_BLANK))
+        if text:
+            yield Line(self._number, text[: MAX_BODY + 1])
+
+
+def _from_code_page(text: bytes) -> bytes:
+    """What is not UTF-8 is taken to be from an old Windows program, as a board would be."""
+    try:
+        text.decode()
+    except UnicodeDecodeError:
+        return text.decode("cp1252", "replace").encode()
+    return text
