@@ -82,7 +82,7 @@ class Splitter:
             self._returns = b"\r\r" if data.endswith(b"\r\r") else b"\r"
             data = data.removesuffix(self._returns)
         # A program that writes \r\n to a text file on Windows makes \r\r\n.
-        return data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        return data.replace(b"\r\r\n", b"\r\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
     def _hold(self, text: bytes) -> None:
         self._unfinished += text[: MAX_BODY + 1 - len(self._unfinished)]
