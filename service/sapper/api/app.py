@@ -1,7 +1,7 @@
 """The FastAPI application: a route for each operation, and the health checks."""
 
 import sys
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 from typing import Any, Final, Literal
@@ -10,9 +10,12 @@ from fastapi import FastAPI, Request, Response
 from fastapi_offline import FastAPIOffline
 from pydantic import BaseModel
 
-from sapper.api import batches, jobs
+from sapper.api import batches, jobs, metrics
 from sapper.api.lifecycle import Lifecycle
+from sapper.api.middleware import add_middleware
 from sapper.api.openapi import (
+    SECURITY_SCHEMES,
+    add_gate,
     add_reply_examples,
     describe_problem,
     describe_route,
@@ -21,6 +24,7 @@ from sapper.api.openapi import (
 )
 from sapper.api.problems import EXCEPTION_HANDLERS
 from sapper.api.runner import Runner
+from sapper.api.shortcut import Endpoint
 from sapper.operations.table import OPERATIONS, Operation
 from sapper.operations.warmup import warm_up
 from sapper.settings import read_settings
@@ -45,14 +49,18 @@ def create_app() -> FastAPI:
         redoc_url=None,
         static_url="/docs/static",
     )
+    settings = app.state.settings = read_settings()
+    endpoints = {f"/v1/{name}": _endpoint(operation) for name, operation in OPERATIONS.items()}
     for name, operation in OPERATIONS.items():
-        app.post(f"/v1/{name}", **describe_route(name, operation))(_endpoint(operation))
+        app.post(f"/v1/{name}", **describe_route(name, operation))(endpoints[f"/v1/{name}"])
     app.include_router(batches.router)
     app.include_router(jobs.router)
     app.get("/healthz", operation_id="healthz", tags=["Health"])(liveness)
     app.get("/readyz", operation_id="readyz", tags=["Health"], responses={503: describe_problem(503)})(
         readiness
     )
+    app.include_router(metrics.router)
+    add_middleware(app, settings, endpoints)
     _complete_spec(app)
     return app
 
@@ -63,12 +71,13 @@ async def liveness() -> Health:
 
 
 async def readiness(request: Request) -> Health:
-    """200 once the server can solve at full speed."""
+    """200 once the server can solve at full speed, and until it is told to stop."""
+    request.app.state.lifecycle.check_accepting()
     request.app.state.lifecycle.check_ready()
     return Health(status="ready")
 
 
-def _endpoint(operation: Operation) -> Callable[[Request], Awaitable[Response]]:
+def _endpoint(operation: Operation) -> Endpoint:
     async def solve(request: Request) -> Response:
         runner: Runner = request.app.state.runner
         return await runner.answer(operation, request)
@@ -78,9 +87,9 @@ def _endpoint(operation: Operation) -> Callable[[Request], Awaitable[Response]]:
 
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
-    settings = app.state.settings = read_settings()
+    settings = app.state.settings
     sys.setswitchinterval(_SWITCH_INTERVAL)
-    lifecycle = app.state.lifecycle = Lifecycle()
+    lifecycle = app.state.lifecycle = Lifecycle(settings.drain_seconds)
     runner = app.state.runner = Runner(settings, open_cache(settings.cache_location), lifecycle)
     lifecycle.start(warm_up)
     try:
@@ -96,6 +105,8 @@ def _complete_spec(app: FastAPI) -> None:
     def openapi() -> dict[str, Any]:
         spec = generate()
         add_reply_examples(spec["paths"])
+        add_gate(spec["paths"])
+        spec["components"]["securitySchemes"] = SECURITY_SCHEMES
         schemas = referenced_schemas(OPERATIONS.values()) | spec["components"]["schemas"]
         simplify_tuples(schemas)
         return spec | {"components": spec["components"] | {"schemas": dict(sorted(schemas.items()))}}

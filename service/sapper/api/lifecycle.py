@@ -1,4 +1,4 @@
-"""A server's life: warming up, ready, stopping."""
+"""A server's life: warming up, ready, draining, stopping."""
 
 import asyncio
 import gc
@@ -9,7 +9,6 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from types import FrameType
 
 from uvicorn.config import STARTUP_FAILURE
 
@@ -19,17 +18,29 @@ logger = logging.getLogger(__name__)
 
 
 class Lifecycle:
-    """Create it on the event loop."""
+    """Create it on the event loop. A request runs inside it, as a `with` block that a drain waits for."""
 
-    def __init__(self) -> None:
+    def __init__(self, drain_seconds: float) -> None:
+        self._drain_seconds = drain_seconds
+        self._draining = False
+        self._in_flight = 0
         self._loop = asyncio.get_running_loop()
         self._warm: asyncio.Future[None] = self._loop.create_future()
-        self.stopping: asyncio.Future[None] = self._loop.create_future()
+        self.stopping: asyncio.Future[None] = self._loop.create_future()  # done when all work must end
+
+    def __enter__(self) -> None:
+        self.check_accepting()
+        self._in_flight += 1
+
+    def __exit__(self, *_: object) -> None:
+        self._in_flight -= 1
+        if self._draining and not self._in_flight:
+            self.stop()
 
     def start(self, warm_up: Callable[[], None]) -> None:
         if threading.current_thread() is threading.main_thread():
-            self._stop_on(signal.SIGINT)
-            self._stop_on(signal.SIGTERM)
+            self._on(signal.SIGINT, self.stop)
+            self._on(signal.SIGTERM, self._drain)
         # A daemon, since a compilation cannot be interrupted and must not delay the exit.
         threading.Thread(target=self._warm_up, args=(warm_up,), name="warm-up", daemon=True).start()
 
@@ -41,6 +52,10 @@ class Lifecycle:
     def ready(self) -> bool:
         return self._warm.done() and not self.stopping.done()
 
+    def check_accepting(self) -> None:
+        if self._draining or self.stopping.done():
+            raise Unavailable("the server is shutting down")
+
     def check_ready(self) -> None:
         if self.stopping.done():
             raise Unavailable("the server is shutting down")
@@ -51,17 +66,27 @@ class Lifecycle:
         await asyncio.wait({self._warm, self.stopping}, timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
         self.check_ready()
 
-    def _stop_on(self, number: signal.Signals) -> None:
-        """Uvicorn tells an app of a shutdown only after its requests end, so listen in on the signal."""
+    def _drain(self) -> None:
+        if not (self._in_flight and self.ready):
+            self.stop()
+        elif not self._draining:
+            self._draining = True
+            logger.info(
+                "Draining for up to %g s; requests in flight: %d", self._drain_seconds, self._in_flight
+            )
+            self._loop.call_later(self._drain_seconds, self.stop)
+
+    def _on(self, number: signal.Signals, action: Callable[[], None]) -> None:
+        """Uvicorn hears of the signal only when work must end, since it would stop listening at once."""
         uvicorn_handler = signal.getsignal(number)
         if not callable(uvicorn_handler):
             return
 
-        def handler(received: int, frame: FrameType | None) -> None:
-            self._loop.call_soon_threadsafe(self.stop)
-            uvicorn_handler(received, frame)
+        def act() -> None:
+            self.stopping.add_done_callback(lambda _: uvicorn_handler(number, None))
+            action()
 
-        signal.signal(number, handler)
+        signal.signal(number, lambda *_: self._loop.call_soon_threadsafe(act))
 
     def _warm_up(self, warm_up: Callable[[], None]) -> None:
         started = time.monotonic()

@@ -9,6 +9,7 @@ from pydantic.json_schema import models_json_schema
 
 from sapper import errors
 from sapper.api.examples import REPLY_EXAMPLES, REQUEST_EXAMPLES
+from sapper.api.gate import METRICS, SOLVING
 from sapper.api.problems import PROBLEM_JSON
 from sapper.operations.table import Operation
 from sapper.schemas.boards import ROW_COL, BoardRequest
@@ -28,6 +29,14 @@ _QUERY_SCHEMAS: Final = {
     "legend": {"type": "string", "contentMediaType": "application/json"},
 }
 
+SECURITY_SCHEMES: Final = {
+    "key": {
+        "type": "http",
+        "scheme": "bearer",
+        "description": "Needed only if the server has SAPPER_API_KEYS.",
+    }
+}
+
 _PROBLEM_EXAMPLES: Final = (
     errors.MalformedJson("the body is empty"),
     errors.UploadStalled("the body was still incomplete after 30 s"),
@@ -42,7 +51,7 @@ _PROBLEM_EXAMPLES: Final = (
     errors.Unauthorized("send a key as `Authorization: Bearer KEY`"),
     errors.NotFound("no such job"),
     errors.StateConflict("this Idempotency-Key was used with another body"),
-    errors.RateLimited("the limit is 100 per 1 second", retry_after=1),
+    errors.RateLimited("the limit is 100/second", retry_after=1),
     errors.NeedsRedis("jobs need SAPPER_REDIS_URL; /v1/batch works without it"),
     errors.StoreUnavailable("Redis is not answering"),
     errors.Overloaded("too many hard positions are being solved or waiting"),
@@ -101,7 +110,22 @@ def describe_problem(status: int) -> dict[str, Any]:
     }
     if status in (errors.RateLimited.status, errors.Overloaded.status):
         response["headers"] = {"Retry-After": {"description": "Seconds.", "schema": {"type": "integer"}}}
+    if status == errors.Unauthorized.status:
+        response["headers"] = {"WWW-Authenticate": {"schema": {"type": "string"}}}
     return response
+
+
+def add_gate(paths: dict[str, Any]) -> None:
+    """Keys, the rate limit and draining apply before a request reaches its route."""
+    for path, methods in paths.items():
+        if path.startswith((SOLVING, METRICS)):
+            refusals = (401, 429, 503) if path.startswith(SOLVING) else (401,)
+            for route in methods.values():
+                route["security"] = [{"key": []}, {}]
+                responses = {str(status): describe_problem(status) for status in refusals} | route[
+                    "responses"
+                ]
+                route["responses"] = dict(sorted(responses.items()))
 
 
 def add_reply_examples(paths: dict[str, Any]) -> None:

@@ -13,6 +13,7 @@ from starlette.types import Receive
 
 from sapper.api.body import read_body
 from sapper.api.lifecycle import Lifecycle
+from sapper.api.metrics import count_solve
 from sapper.api.parsing import parse_request
 from sapper.api.problems import problem_response
 from sapper.api.slots import HeavySlots, SlotBudget
@@ -90,11 +91,14 @@ class Runner:
         return await parsing
 
     def _run(self, work: Work, budget: Budget) -> Response:
+        context = Context(budget, self._cache)
         try:
-            reply = work(Context(budget, self._cache))
+            reply = work(context)
         except SapperError as error:
+            count_solve(context, None)
             # Caught here, since its traceback would keep the solver's arrays alive outside their slot.
             return problem_response(error)
+        count_solve(context, reply)
         return Response(reply.__pydantic_serializer__.to_json(reply), media_type="application/json")
 
     def _run_and_release(self, work: Work, budget: Budget) -> Response:

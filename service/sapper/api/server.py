@@ -1,35 +1,81 @@
 """Serve the application with uvicorn."""
 
-from copy import deepcopy
-from typing import Final
+import logging
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Final
 
 import uvicorn
-from uvicorn.config import LOGGING_CONFIG
 
 from sapper.errors import InvalidInput
-from sapper.settings import read_settings
+from sapper.logs import configure_logging
+from sapper.settings import Settings, read_settings
 
-_SHUTDOWN_GRACE: Final = 3  # seconds; solves stop at once, so this is for stalled uploads and downloads
+if TYPE_CHECKING:
+    from fastapi import FastAPI
+
+_SHUTDOWN_GRACE: Final = 3  # seconds after the drain; solves have stopped, so it is for stalled transfers
+_METRICS_FOLDER: Final = "PROMETHEUS_MULTIPROC_DIR"
+
+logger = logging.getLogger(__name__)
 
 
 def serve(host: str, port: int, workers: int) -> None:
     """Serve until SIGINT or SIGTERM."""
+    os.environ["SAPPER_WORKERS"] = str(workers)
     try:
         settings = read_settings()
     except InvalidInput as error:
         raise SystemExit(f"sapper: bad setting: {error}") from None
-    log_config = deepcopy(LOGGING_CONFIG)
-    log_config["loggers"]["sapper"] = {"handlers": ["default"], "level": "INFO", "propagate": False}
-    uvicorn.run(
-        "sapper.api.app:create_app",
-        factory=True,
-        host=host,
-        port=port,
-        workers=workers,
-        ws="none",
-        lifespan="on",
-        log_config=log_config,
-        access_log=settings.access_log,
-        server_header=False,
-        timeout_graceful_shutdown=_SHUTDOWN_GRACE,
-    )
+    configure_logging()
+    if workers > 1 and settings.rate_limit and not settings.cache_location:
+        logger.warning("Without Redis, each of the %d workers allows the whole rate limit", workers)
+    with _shared_metrics(workers):
+        uvicorn.run(
+            f"{__name__}:start_worker",
+            factory=True,
+            host=host,
+            port=port,
+            workers=workers,
+            http="sapper.api.protocol:GuardedProtocol",
+            ws="none",
+            lifespan="on",
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            proxy_headers=bool(settings.trusted_proxies),  # uvicorn would trust loopback
+            forwarded_allow_ips=_proxies(settings),
+            timeout_graceful_shutdown=_SHUTDOWN_GRACE,
+        )
+
+
+def start_worker() -> "FastAPI":
+    """Runs in each server process. The imports are here since a parent of workers needs none of them."""
+    configure_logging()
+    from sapper.api.app import create_app
+    from sapper.api.protocol import GuardedProtocol
+
+    app = create_app()
+    GuardedProtocol.header_wait = app.state.settings.header_wait
+    return app
+
+
+def _proxies(settings: Settings) -> list[str]:
+    """An IPv4 network is listed again as a socket that listens on `::` would see it."""
+    networks = settings.trusted_proxies
+    mapped = [f"::ffff:{net.network_address}/{96 + net.prefixlen}" for net in networks if net.version == 4]
+    return [*map(str, networks), *mapped]
+
+
+@contextmanager
+def _shared_metrics(workers: int) -> Iterator[None]:
+    """prometheus_client reads the variable when a worker imports it."""
+    os.environ.pop(_METRICS_FOLDER, None)  # another program's folder would mix in its counts
+    if workers == 1:
+        yield
+        return
+    with tempfile.TemporaryDirectory(prefix="sapper-metrics-") as folder:
+        os.environ[_METRICS_FOLDER] = folder
+        yield

@@ -2,6 +2,7 @@
 
 import threading
 
+from sapper.api.metrics import HEAVY_RUNNING, HEAVY_WAITING
 from sapper.errors import Overloaded
 from sapper.solver.budget import Budget
 
@@ -22,6 +23,7 @@ class HeavySlots:
                 if len(self._line) >= self._capacity:
                     raise Overloaded("too many hard positions are being solved or waiting")
                 self._line.append(budget)
+                self._report()
             while self._line.index(budget) >= self._slots:
                 if not budget.remaining_in_all():
                     self.release(budget)
@@ -32,7 +34,12 @@ class HeavySlots:
         with self._changed:
             if budget in self._line:
                 self._line.remove(budget)
+                self._report()
                 self._changed.notify_all()
+
+    def _report(self) -> None:
+        HEAVY_RUNNING.set(min(len(self._line), self._slots))
+        HEAVY_WAITING.set(max(len(self._line) - self._slots, 0))
 
     def _wake(self) -> None:
         with self._changed:

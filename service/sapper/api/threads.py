@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from typing import TypeVar
 
 from sapper.errors import Overloaded
@@ -22,7 +23,8 @@ class Threads:
             await self._queue(patience)
         else:
             await self._free.acquire()
-        running = asyncio.get_running_loop().run_in_executor(self._pool, work)
+        # The context carries the request's id to the thread's logs.
+        running = asyncio.get_running_loop().run_in_executor(self._pool, copy_context().run, work)
         running.add_done_callback(lambda _: self._free.release())
         return running
 

@@ -1,0 +1,128 @@
+"""What Prometheus is told. With several workers each writes to files, and any of them adds those up."""
+
+import asyncio
+import os
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Final
+
+from fastapi import APIRouter, Request, Response
+from prometheus_client import (
+    CONTENT_TYPE_PLAIN_0_0_4,
+    CollectorRegistry,
+    Counter,
+    Gauge,
+    Histogram,
+    disable_created_metrics,
+    generate_latest,
+    multiprocess,
+)
+from prometheus_client.metrics_core import GaugeMetricFamily, Metric
+from pydantic import BaseModel
+
+from sapper.errors import StoreUnavailable
+from sapper.solver.context import Context
+
+_BUCKETS: Final = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 120)
+_METHODS: Final = frozenset({"GET", "HEAD", "POST", "DELETE", "OPTIONS"})
+_REDIS_WAIT: Final = 1.0  # seconds
+
+disable_created_metrics()  # type: ignore[no-untyped-call]  # several workers cannot give them
+_REGISTRY: Final = CollectorRegistry()
+
+_REQUESTS: Final = Counter(
+    "sapper_requests", "Requests answered.", ["route", "method", "status"], registry=_REGISTRY
+)
+_LATENCY: Final = Histogram(
+    "sapper_request_seconds", "Time to the end of a reply.", ["route"], buckets=_BUCKETS, registry=_REGISTRY
+)
+_SOLVES: Final = Counter(
+    "sapper_solves", "Requests that an engine worked on.", ["engine"], registry=_REGISTRY
+)
+_CACHE_HITS: Final = Counter("sapper_cache_hits", "Results taken from the cache.", registry=_REGISTRY)
+_ESTIMATES: Final = Counter("sapper_estimates", "Replies that rest on an estimate.", registry=_REGISTRY)
+HEAVY_RUNNING: Final = Gauge(
+    "sapper_heavy_running", "Heavy solves that hold a slot.", multiprocess_mode="livesum", registry=_REGISTRY
+)
+HEAVY_WAITING: Final = Gauge(
+    "sapper_heavy_waiting",
+    "Heavy solves waiting for a slot.",
+    multiprocess_mode="livesum",
+    registry=_REGISTRY,
+)
+
+router = APIRouter()
+
+
+def count_request(route: str, method: str, status: int, seconds: float) -> None:
+    requests, latency = _series(route, method if method in _METHODS else "other", status)
+    requests.inc()
+    latency.observe(seconds)
+
+
+def count_solve(context: Context, reply: BaseModel | None) -> None:
+    for engine in context.engines:
+        _solves_by(engine).inc()
+    if context.cache_hits:
+        _CACHE_HITS.inc(context.cache_hits)
+    if reply is not None and ("estimator" in context.engines or vars(reply).get("exact") is False):
+        _ESTIMATES.inc()
+
+
+@cache
+def _series(route: str, method: str, status: int) -> tuple[Counter, Histogram]:
+    return _REQUESTS.labels(route, method, status), _LATENCY.labels(route)
+
+
+@cache
+def _solves_by(engine: str) -> Counter:
+    return _SOLVES.labels(engine)
+
+
+@router.get(
+    "/metrics",
+    operation_id="metrics",
+    tags=["Health"],
+    response_class=Response,
+    responses={
+        200: {"description": "The metrics", "content": {"text/plain": {"schema": {"type": "string"}}}}
+    },
+)
+async def metrics(request: Request) -> Response:
+    """Counts and timings of all this server's workers, in the Prometheus text format."""
+    scrape = _Scrape(await _waiting_chunks(request))
+    return Response(await asyncio.to_thread(generate_latest, scrape), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+
+
+async def _waiting_chunks(request: Request) -> int | None:
+    if (jobs := getattr(request.app.state, "jobs", None)) is None:
+        return None
+    try:
+        return int(await asyncio.wait_for(asyncio.to_thread(jobs.waiting_chunks), _REDIS_WAIT))
+    except (StoreUnavailable, TimeoutError):
+        return None
+
+
+class _Scrape:
+    def __init__(self, waiting_chunks: int | None) -> None:
+        self._waiting_chunks = waiting_chunks
+
+    def collect(self) -> Iterator[Metric]:
+        if folder := os.environ.get("PROMETHEUS_MULTIPROC_DIR"):
+            _forget_dead_workers(Path(folder))
+            yield from multiprocess.MultiProcessCollector(None).collect()  # type: ignore[no-untyped-call]
+        else:
+            yield from _REGISTRY.collect()
+        if self._waiting_chunks is not None:
+            meaning = "Chunks of jobs waiting for a worker, on all servers."
+            yield GaugeMetricFamily("sapper_job_chunks_waiting", meaning, self._waiting_chunks)
+
+
+def _forget_dead_workers(folder: Path) -> None:
+    """Their counts stay, but their gauges would be stuck. Uvicorn tells nobody of a death."""
+    for file in folder.glob("gauge_live*.db"):
+        try:
+            os.kill(int(file.stem.rpartition("_")[2]), 0)
+        except (ProcessLookupError, PermissionError):
+            file.unlink(missing_ok=True)
