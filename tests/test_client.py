@@ -77,7 +77,7 @@ def test_errors_are_rebuilt(client):
 @pytest.mark.parametrize(("max_wait", "pauses"), [(0, []), (5, [2, 2])])
 def test_retry_after_is_followed_within_the_bound(busy, monkeypatch, max_wait, pauses):
     (url, seen), slept = busy, []
-    monkeypatch.setattr("sapper.client.time.sleep", slept.append)
+    monkeypatch.setattr("time.sleep", slept.append)
     with sapper.Client(url, "key", max_wait=max_wait) as client, pytest.raises(Overloaded, match="later"):
         client.hint(ROWS)
     assert slept == pauses

@@ -4,12 +4,13 @@ import logging
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, TypeVar
 
 from pydantic import BaseModel
 from typer import Option
 
+from sapper.cli.options import ApiKeyOption, UrlOption
 from sapper.cli.terminal import note
 from sapper.schemas.common import Request
 
@@ -20,14 +21,15 @@ Reply = TypeVar("Reply", bound=BaseModel)
 class Asking:
     """The options of every command that runs an operation."""
 
-    url: Annotated[str | None, Option(help="Ask this server, such as http://127.0.0.1:8000.")] = None
+    url: UrlOption = None
+    api_key: ApiKeyOption = field(default=None, repr=False)
     as_json: Annotated[bool, Option("--json", help="Print the API's reply, or its problem document.")] = False
 
     def ask(self, name: str, request: Request, reply: type[Reply]) -> Reply:
         if self.url is not None:
             from sapper.client import Client
 
-            with Client(self.url) as client:
+            with Client(self.url, self.api_key) as client:
                 return client.ask(name, request, reply)
         with ending_on_ctrl_c(), showing_log():
             from sapper.operations.local import run_here

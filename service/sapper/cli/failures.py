@@ -4,9 +4,12 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import IntEnum
+from typing import Any, Final
 
 from sapper.cli.terminal import say
 from sapper.errors import ImpossiblePosition, OutOfTime, SapperError
+
+_QUESTIONS: Final = ("valid", "solvable", "consistent")  # the verdicts of the checks
 
 
 class Status(IntEnum):
@@ -18,17 +21,31 @@ class Status(IntEnum):
     NO_SERVICE = 5
     CHECK_FAILED = 6
     INTERRUPTED = 130
+    CLOSED_PIPE = 141
 
 
 def status_of(error: SapperError) -> Status:
-    if isinstance(error, ImpossiblePosition):
+    # Every kind of error but the caller's own is about a server.
+    otherwise = Status.FAILED if type(error) is SapperError else Status.NO_SERVICE
+    return _fault_in(error.document()) or otherwise
+
+
+def status_of_result(result: dict[str, Any]) -> Status:
+    """The status that one line of a batch would have as a command of its own."""
+    if error := result.get("error"):
+        return _fault_in(error) or Status.FAILED
+    for question in _QUESTIONS:
+        if not (answer := result["output"].get(question, True)):
+            return Status.OUT_OF_TIME if answer is None else Status.CHECK_FAILED
+    return Status.ANSWERED
+
+
+def _fault_in(problem: dict[str, Any]) -> Status | None:
+    if problem["type"] == ImpossiblePosition.type:
         return Status.IMPOSSIBLE
-    if isinstance(error, OutOfTime):
+    if problem["type"] == OutOfTime.type:
         return Status.OUT_OF_TIME
-    if error.document()["status"] in (400, 413, 422):
-        return Status.BAD_INPUT
-    # Every kind of error that is left is about a server.
-    return Status.FAILED if type(error) is SapperError else Status.NO_SERVICE
+    return Status.BAD_INPUT if problem["status"] in (400, 413, 422) else None
 
 
 @contextmanager

@@ -9,6 +9,10 @@ from sapper.board.grid import Topology
 from sapper.schemas.common import DEFAULT_TIME_LIMIT, MAX_TIME_LIMIT, Engine, Strategy
 from sapper.schemas.positions import DEFAULT_DENSITY, Detail, Flags, Method
 
+UrlOption = Annotated[str | None, Option(help="Ask this server, such as http://127.0.0.1:8000.")]
+ApiKeyOption = Annotated[
+    str | None, Option(envvar="SAPPER_API_KEY", help="For --url. The variable keeps it out of `ps`.")
+]
 MinesOption = Annotated[
     int | None, Option("--mines", "-m", help="All mines on the board, known and flagged ones included.")
 ]

@@ -49,7 +49,10 @@ def _parse(line: Line) -> dict[str, Any]:
     try:
         fields = from_json(line.text)
     except ValueError as error:
-        raise MalformedJson(f"Invalid JSON: {error}".replace(" at line 1 ", " at ")) from None
+        fault = f"Invalid JSON: {error}".replace(" at line 1 ", " at ")
+        if "trailing characters" in fault:
+            fault += "; a line holds one object, and `curl -d @FILE` drops line breaks, so use --data-binary"
+        raise MalformedJson(fault) from None
     if not isinstance(fields, dict):
         raise InvalidInput('a line must be an object such as {"id": "a", "op": "hint", "input": {...}}')
     return fields

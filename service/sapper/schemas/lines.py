@@ -3,13 +3,16 @@
 import codecs
 import re
 from collections.abc import Iterator
-from typing import IO, Final, NamedTuple
+from typing import IO, Any, Final, NamedTuple
 
-from sapper.schemas.sizes import MAX_BODY
+from pydantic import BaseModel, Field
+
+from sapper.schemas.common import Problem
+from sapper.schemas.sizes import MAX_BODY, MIB
 
 NDJSON: Final = "application/x-ndjson"
 MAX_BATCH_LINES: Final = 10_000
-MAX_BATCH_BYTES: Final = 64 * 2**20
+MAX_BATCH_BYTES: Final = 64 * MIB
 
 _BLOCK: Final = 2**16
 _SIGNATURE_BYTES: Final = 4
@@ -26,6 +29,19 @@ _BLANKS_THEN_TEXT: Final = re.compile(b"([%b]*)([^\n]*)" % _BLANK)
 class Line(NamedTuple):
     number: int  # in the file, from 1, counting blank lines
     text: bytes  # UTF-8 with no line break; cut just past MAX_BODY if it is longer
+
+
+class LineProblem(Problem):
+    line: int = Field(description="Where in the file, from 1, counting blank lines.")
+
+
+class LineResult(BaseModel):
+    """What a line gives: `output` with the status 200, and otherwise `error`."""
+
+    id: str | int | None = Field(description="The line's own, or `null` if it had none that could be read.")
+    status: int
+    output: dict[str, Any] | None = Field(None, description="The reply of the line's route.")
+    error: LineProblem | None = None
 
 
 def split_lines(file: IO[bytes]) -> Iterator[Line]:

@@ -1,0 +1,16 @@
+"""The operations of a running server, as Python methods. Importing this loads no solver."""
+
+from sapper.client.batches import Batches
+from sapper.client.connection import NoService, ServerProblem
+from sapper.client.jobs import Jobs
+from sapper.client.solving import Solving
+
+__all__ = ["Client", "NoService", "ServerProblem"]
+
+
+class Client(Solving, Batches, Jobs):
+    """Options are the fields of the matching request. Threads may share one client.
+
+    A busy server's `Retry-After` is followed while a call's pauses add up to `max_wait` seconds at most.
+    `timeout` is the seconds allowed to the network, on top of a request's own time limit.
+    """

@@ -1,0 +1,148 @@
+"""Requests to a server: its address and key, waiting while it is busy, and its problems as errors."""
+
+import inspect
+import logging
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from email.utils import parsedate_to_datetime
+from typing import Any, Final, Self, TypeVar
+
+import httpx
+from pydantic import BaseModel, ValidationError
+
+from sapper import errors
+from sapper.errors import InvalidInput, SapperError
+from sapper.schemas.common import Problem
+from sapper.schemas.lines import LineResult
+
+Reply = TypeVar("Reply", bound=BaseModel)
+
+_BUSY: Final = (429, 503)
+_SHORTEST_PAUSE: Final = 0.1  # so that `Retry-After: 0` cannot be followed for ever
+_LONG_PAUSE: Final = 5  # seconds: worth explaining
+_ERROR_OF_TYPE: Final = {
+    error.type: error
+    for _, error in inspect.getmembers(errors, inspect.isclass)
+    if issubclass(error, SapperError) and error is not SapperError
+}
+
+logger = logging.getLogger(__name__)
+
+
+class NoService(SapperError):
+    type = "no-service"
+    title = "No sapper server answered"
+    status = 502
+
+
+class ServerProblem(SapperError):
+    """A server's problem that has no class of its own. `document()` gives it as it came."""
+
+
+class Connection:
+    def __init__(
+        self, url: str, api_key: str | None = None, *, max_wait: float = 10, timeout: float = 5
+    ) -> None:
+        if api_key is not None and not (api_key.isascii() and api_key.isprintable() and api_key.strip()):
+            raise InvalidInput("api_key must be printable ASCII, and not empty")
+        address = _address(url)
+        self._url = str(address.copy_with(userinfo=b"")).rstrip("/")  # for messages, so with no password
+        self._max_wait, self._timeout = max_wait, timeout
+        headers = {"Authorization": f"Bearer {api_key.strip()}"} if api_key else {}
+        self._http = httpx.Client(base_url=address, headers=headers, timeout=timeout)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._http.close()
+
+    def _allowing(self, seconds: float) -> httpx.Timeout:
+        """For a request on which the server may work this long in silence."""
+        return httpx.Timeout(self._timeout, read=seconds + self._timeout)
+
+    def _send(self, method: str, path: str, *, stream: bool = False, **options: Any) -> httpx.Response:
+        """A successful response, or else the server's problem as an error."""
+        patience = self._max_wait
+        while True:
+            with self._reaching():
+                response = self._http.send(
+                    self._http.build_request(method, f"/v1/{path}", **options), stream=stream
+                )
+                if response.is_success:
+                    return response
+                with closing(response):
+                    response.read()
+            pause = _retry_after(response)
+            if pause is None or pause > patience:
+                self._parse(response, Problem)
+                raise rebuild(response.json())
+            if pause >= _LONG_PAUSE:
+                logger.info("Waiting %.0f s, as the server asks.", pause)
+            time.sleep(pause)
+            patience -= pause
+
+    def _parse(self, response: httpx.Response, model: type[Reply]) -> Reply:
+        try:
+            return model.model_validate_json(response.content, strict=True)
+        except ValidationError:
+            raise self._not_sapper(response) from None
+
+    def _results(self, response: httpx.Response) -> Iterator[LineResult]:
+        """The lines of a streamed response. httpx's own reader would also break at U+2028 in an id."""
+        unfinished = bytearray()
+        with self._reaching("only part of a reply"):
+            for data in response.iter_bytes():
+                ends, newline, start = data.rpartition(b"\n")
+                if newline:
+                    yield from (self._result(response, text) for text in (unfinished + ends).split(b"\n"))
+                    unfinished.clear()
+                unfinished += start
+        if unfinished:
+            yield self._result(response, unfinished)
+
+    def _result(self, response: httpx.Response, text: bytearray) -> LineResult:
+        with suppress(ValidationError):
+            result = LineResult.model_validate_json(text, strict=True)
+            if (result.output is None) != (result.error is None):
+                return result
+        raise self._not_sapper(response)
+
+    def _not_sapper(self, response: httpx.Response) -> NoService:
+        return NoService(f"{self._url} answered HTTP {response.status_code}, but not as sapper does")
+
+    @contextmanager
+    def _reaching(self, outcome: str = "no reply") -> Iterator[None]:
+        try:
+            yield
+        except (httpx.HTTPError, UnicodeError) as error:
+            raise NoService(f"{outcome} from {self._url}: {str(error) or type(error).__name__}") from None
+
+
+def _address(url: str) -> httpx.URL:
+    with suppress(httpx.InvalidURL, UnicodeError):
+        address = httpx.URL(url)
+        if address.scheme in ("http", "https") and address.host and not address.query:
+            return address
+    raise InvalidInput("url must look like http://127.0.0.1:8000")
+
+
+def _retry_after(response: httpx.Response) -> float | None:
+    if response.status_code not in _BUSY:
+        return None
+    when = response.headers.get("Retry-After", "")
+    with suppress(ValueError, OverflowError):
+        seconds = float(when) if when.isdecimal() else parsedate_to_datetime(when).timestamp() - time.time()
+        return max(seconds, _SHORTEST_PAUSE)
+    return None
+
+
+def rebuild(document: dict[str, Any]) -> SapperError:
+    error = _ERROR_OF_TYPE.get(document["type"], ServerProblem)(document["detail"])
+    known = error.document()
+    error.members = {key: value for key, value in document.items() if known.get(key) != value}
+    return error

@@ -1,0 +1,86 @@
+"""Jobs: lines that a server's workers answer in the background."""
+
+import tempfile
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from typing import IO, Final
+from urllib.parse import quote
+
+from sapper.client.connection import Connection, NoService
+from sapper.client.sources import BLOCK, AnyLines, blocks_of
+from sapper.errors import BodyTooLarge, InvalidInput, NotFound
+from sapper.schemas.jobs import MAX_JOB_BYTES, Job
+from sapper.schemas.lines import NDJSON, LineResult
+from sapper.schemas.sizes import MIB
+
+_STORING_SECONDS: Final = 300  # for a server to put the largest job in Redis
+_REDIS_SECONDS: Final = 30  # for it to find that Redis is not answering, and say so
+_FIRST_POLL: Final = 0.05
+_SLOWEST_POLL: Final = 2.0
+
+
+class Jobs(Connection):
+    def submit_job(self, lines: AnyLines, idempotency_key: str | None = None) -> Job:
+        """Start a job on lines such as `batch` takes. The same key and lines give the same job again."""
+        key = uuid.uuid4().hex if idempotency_key is None else idempotency_key
+        if not (key and key.isascii() and key.isprintable() and key == key.strip()):
+            raise InvalidInput("idempotency_key must be printable ASCII, with no space at either end")
+        with tempfile.TemporaryFile() as copy:  # a busy server has it sent again
+            for block in blocks_of(lines):
+                copy.write(block)
+                if copy.tell() > MAX_JOB_BYTES:
+                    raise BodyTooLarge(f"the job is larger than the limit of {MAX_JOB_BYTES // MIB:,} MiB")
+            headers = {"Content-Type": NDJSON, "Content-Length": str(copy.tell()), "Idempotency-Key": key}
+            timeout = self._allowing(_STORING_SECONDS)
+            response = self._send("POST", "jobs", content=_FromStart(copy), headers=headers, timeout=timeout)
+        return self._parse(response, Job)
+
+    def job(self, id: str) -> Job:
+        """A job's state and progress."""
+        return self._parse(self._send("GET", _path(id), timeout=self._allowing(_REDIS_SECONDS)), Job)
+
+    def cancel_job(self, id: str) -> Job:
+        return self._parse(self._send("DELETE", _path(id), timeout=self._allowing(_REDIS_SECONDS)), Job)
+
+    def wait_for_job(self, id: str, timeout: float | None = None) -> Job:
+        """The job once it is done or cancelled. After `timeout` seconds, raises `TimeoutError`."""
+        deadline = time.monotonic() + (float("inf") if timeout is None else timeout)
+        pause = _FIRST_POLL
+        while (job := self.job(id)).state not in ("done", "cancelled"):
+            if (left := deadline - time.monotonic()) <= 0:
+                raise TimeoutError(
+                    f"the job is still {job.state}: {job.lines_done} of {job.lines} lines done"
+                )
+            time.sleep(min(pause, left))
+            pause = min(pause * 1.5, _SLOWEST_POLL)
+        return job
+
+    def job_results(self, id: str) -> Iterator[LineResult]:
+        """A job's results, in order, as they arrive. Nothing is asked until you iterate."""
+        job, count = self.job(id), 0
+        timeout = self._allowing(_REDIS_SECONDS)
+        with closing(self._send("GET", f"{_path(id)}/results", stream=True, timeout=timeout)) as response:
+            for result in self._results(response):
+                count += 1
+                yield result
+        if job.state == "done" and count < job.lines:
+            raise NoService(f"the reply from {self._url} ended after {count} of {job.lines} results")
+
+
+@dataclass
+class _FromStart:
+    file: IO[bytes]
+
+    def __iter__(self) -> Iterator[bytes]:
+        self.file.seek(0)
+        while block := self.file.read(BLOCK):
+            yield block
+
+
+def _path(id: str) -> str:
+    if not id.strip(".") or "/" in id:  # these would name another route
+        raise NotFound("no such job")
+    return f"jobs/{quote(id)}"

@@ -1,0 +1,116 @@
+"""The lines of one batch, from when they are read until their results leave in order."""
+
+import asyncio
+import heapq
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Final
+
+from sapper.errors import SapperError
+from sapper.schemas.lines import Line
+from sapper.schemas.sizes import MIB
+
+_TURN_SECONDS: Final = 0.025  # dwarfs the cost of a message, and is a short wait for other batches
+_BLOCK_LINES: Final = 512
+_BLOCK_BYTES: Final = MIB // 4
+_MOST_LINES: Final = 10_000  # in hand at once
+_MOST_BYTES: Final = 8 * MIB  # of lines in hand, and again of their results
+
+
+@dataclass(slots=True)
+class Entry:
+    line: Line
+    result: bytes | None = None
+    suspect: bool = False  # a process died while it had this line
+
+
+class Batch:
+    def __init__(self) -> None:
+        self.changed = asyncio.Event()
+        self.error: SapperError | None = None  # why no more lines will be run
+        self.processes = 0  # at work on it now
+        self.service = 0.0  # seconds of their work, on the pool's clock
+        self._entries: deque[Entry] = deque()
+        self._waiting: list[tuple[int, Entry]] = []  # a heap, by line number
+        self._line_bytes = self._result_bytes = 0
+        self._turn_lines = 1
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    @property
+    def has_room(self) -> bool:
+        return len(self._entries) < _MOST_LINES and self._line_bytes < _MOST_BYTES
+
+    @property
+    def has_work(self) -> bool:
+        """Work pauses while results pile up, except on the line that they are all waiting for."""
+        if self.error or not self._waiting:
+            return False
+        return self._result_bytes < _MOST_BYTES or self._waiting[0][1] is self._entries[0]
+
+    def add(self, lines: list[Line]) -> None:
+        entries = [Entry(line) for line in lines]
+        self._entries += entries
+        self._line_bytes += sum(len(line.text) for line in lines)
+        self.put_back(entries)
+
+    def put_back(self, entries: Iterable[Entry]) -> None:
+        for entry in entries:
+            heapq.heappush(self._waiting, (entry.line.number, entry))
+
+    def take_turn(self) -> list[Entry]:
+        """The earliest lines that wait. A suspect goes alone."""
+        turn = [heapq.heappop(self._waiting)[1]]
+        while self._waiting and len(turn) < self._turn_lines:
+            if turn[0].suspect or self._waiting[0][1].suspect:
+                break
+            turn.append(heapq.heappop(self._waiting)[1])
+        return turn
+
+    def end_turn(self, answered: int, seconds: float) -> None:
+        self.service += seconds
+        self._turn_lines = min(int(answered * _TURN_SECONDS / seconds), _BLOCK_LINES)
+
+    def finish(self, entries: list[Entry], results: list[bytes]) -> None:
+        for entry, result in zip(entries, results, strict=True):
+            entry.result = result
+            self._result_bytes += len(result)
+        self.changed.set()
+
+    def abandon(self, error: SapperError) -> None:
+        self.error = self.error or error
+        self.changed.set()
+
+    def pop_results(self) -> list[bytes]:
+        """Those that are next in order."""
+        results = []
+        while self._entries and (result := self._entries[0].result):
+            self._line_bytes -= len(self._entries.popleft().line.text)
+            self._result_bytes -= len(result)
+            results.append(result)
+        return results
+
+    def remains(self, unread: Iterator[Line], error: SapperError) -> Iterator[bytes]:
+        """The results that are left, with `error` for each line that has none."""
+        for entry in self._entries:
+            yield entry.result or failed(entry.line, error)
+        for line in unread:
+            yield failed(line, error)
+
+
+def failed(line: Line, error: SapperError) -> bytes:
+    from sapper.jobs.answering import fail_line  # loads the solver, which a command's own process can spare
+
+    return fail_line(line, error)
+
+
+def read_block(lines: Iterator[Line]) -> list[Line]:
+    block, size = [], 0
+    for line in lines:
+        block.append(line)
+        size += len(line.text)
+        if len(block) == _BLOCK_LINES or size >= _BLOCK_BYTES:
+            break
+    return block
