@@ -17,13 +17,15 @@ ENV PATH=/opt/sapper/bin:$PATH \
     NUMBA_CPU_NAME=$CPU \
     NUMBA_CPU_FEATURES="" \
     SAPPER_KERNEL_CACHE=/var/cache/sapper
-RUN useradd --uid 10001 --create-home sapper \
+RUN groupadd --gid 10001 sapper \
+    && useradd --uid 10001 --gid sapper --create-home sapper \
     && install -d -o sapper -g sapper /var/cache/sapper
 COPY --from=build /opt/sapper /opt/sapper
-USER 10001
-RUN python -c "from sapper.operations.warmup import warm_up; warm_up()"
+RUN SAPPER_KERNEL_CACHE=/opt/sapper/kernel python -c "from sapper.operations.warmup import warm_up; warm_up()"
+COPY --chmod=755 deploy/entrypoint.sh /opt/sapper/
+USER 10001:10001
 EXPOSE 8000
 HEALTHCHECK --interval=10s --timeout=5s --start-period=30s \
     CMD ["python", "-c", "from urllib.request import urlopen; urlopen('http://127.0.0.1:8000/readyz', timeout=4)"]
-ENTRYPOINT ["sapper"]
+ENTRYPOINT ["/opt/sapper/entrypoint.sh"]
 CMD ["serve", "--host", "0.0.0.0"]

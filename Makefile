@@ -1,17 +1,22 @@
 PYTHON ?= python3
+TEST_WORKERS ?= 2
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode
 LOCK := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate
 
-.PHONY: install serve test lint bench openapi lock
+.PHONY: install kernel serve test lint bench openapi lock
 
 install: .venv/installed
+
+# Compiles into the kernel cache, or finds it there. Otherwise each test worker would compile its own.
+kernel: install
+	$(BIN)/python -c "from sapper.operations.warmup import warm_up; warm_up()"
 
 serve: install
 	$(BIN)/sapper serve $(ARGS)
 
-test: install
-	$(BIN)/pytest $(ARGS)
+test: kernel
+	$(BIN)/pytest --numprocesses $(TEST_WORKERS) --dist loadfile $(ARGS)
 
 lint: install
 	$(BIN)/ruff check .

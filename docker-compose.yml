@@ -1,22 +1,93 @@
+name: sapper
+
+x-confined: &confined
+  read_only: true
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  restart: unless-stopped
+
+x-sapper: &sapper
+  <<: *confined
+  build: .
+  init: true
+  tmpfs: ["/var/cache/sapper:uid=10001,gid=10001"]
+  volumes: [/tmp] # on disk, since an upload of up to 1 GiB waits there
+  stop_grace_period: 60s
+  depends_on:
+    redis-jobs: { condition: service_healthy }
+    redis-cache: { condition: service_healthy }
+
+# A setting with no value here is taken from the shell or from .env.
+x-settings: &settings
+  SAPPER_REDIS_URL: redis://redis-jobs:6379/0
+  SAPPER_CACHE_URL: redis://redis-cache:6379/0
+  SAPPER_DRAIN_SECONDS: 30 # the longest time_limit
+  SAPPER_JOB_RETENTION:
+
+x-redis: &redis
+  <<: *confined
+  image: redis:7.4-alpine
+  user: redis
+  networks: [redis]
+  healthcheck:
+    test: [CMD, redis-cli, -e, ping] # without -e, "still loading" counts as success
+    interval: 5s
+    timeout: 3s
+    start_period: 5m
+
 services:
   api:
-    build: . # the image brings its own health check, on /readyz
-    ports:
-      - "127.0.0.1:8000:8000"
+    <<: *sapper # the image brings the command, and a health check on /readyz
+    ports: ["127.0.0.1:8000:8000"]
+    networks: [default, redis]
     environment:
-      SAPPER_REDIS_URL: redis://redis:6379/0
-    depends_on:
-      redis:
-        condition: service_healthy
-    cap_drop: [ALL]
-    restart: unless-stopped
+      <<: *settings
+      SAPPER_API_KEYS:
+      SAPPER_RATE_LIMIT:
+      SAPPER_TRUSTED_PROXIES:
+      SAPPER_CORS_ORIGINS:
+      SAPPER_ACCESS_LOG:
 
-  redis:
-    image: redis:7.4-alpine
-    # It holds only a cache: nothing is saved, and the least used entries go when it is full.
-    command: [redis-server, --save, "", --maxmemory, 256mb, --maxmemory-policy, allkeys-lru]
+  worker:
+    <<: *sapper
+    command: [worker]
+    networks: [redis]
+    environment: *settings
     healthcheck:
-      test: [CMD, redis-cli, ping]
-      interval: 5s
-      timeout: 2s
-    restart: unless-stopped
+      test: [CMD, sapper, worker, --check]
+      interval: 30s
+      timeout: 15s
+      start_period: 60s
+
+  redis-jobs:
+    <<: *redis
+    command: [redis-server, /etc/redis/jobs.conf]
+    volumes: ["./deploy/redis:/etc/redis:ro", "jobs:/data"]
+
+  redis-cache:
+    <<: *redis
+    command: [redis-server, /etc/redis/cache.conf]
+    volumes: ["./deploy/redis:/etc/redis:ro"]
+
+  prometheus:
+    <<: *confined
+    read_only: false # Compose writes the key into the container
+    profiles: [metrics]
+    image: prom/prometheus:v3.5.0
+    ports: ["127.0.0.1:9090:9090"]
+    volumes: ["./deploy/prometheus.yml:/etc/prometheus/prometheus.yml:ro", "metrics:/prometheus"]
+    configs: [{ source: metrics-key, target: /etc/prometheus/sapper-key }]
+    healthcheck:
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:9090/-/ready"]
+
+configs:
+  metrics-key:
+    content: ${METRICS_KEY:-none}
+
+networks:
+  redis:
+    internal: true
+
+volumes:
+  jobs:
+  metrics:

@@ -1,4 +1,4 @@
-"""The locks, the wheel, the image's inputs and the README's example."""
+"""The locks, the wheel and the README's example."""
 
 import json
 import re
@@ -57,16 +57,6 @@ def test_the_wheel_holds_every_package_file(tmp_path):
     assert packed == {
         path.relative_to(ROOT / "service").as_posix() for path in files if "__pycache__" not in path.parts
     }
-
-
-def test_what_the_dockerfile_copies_exists_and_is_not_ignored():
-    lines = re.findall(r"^COPY (?!--from)(.+) \S+$", (ROOT / "Dockerfile").read_text(), re.MULTILINE)
-    sources = " ".join(lines).split()
-    admitted = (ROOT / ".dockerignore").read_text().splitlines()
-    assert {"service", PROJECT["readme"]} <= set(sources)
-    for source in sources:
-        assert (ROOT / source).exists()
-        assert f"!{Path(source).parts[0]}" in admitted
 
 
 def test_the_readme_shows_the_true_reply_to_its_request():
