@@ -1,0 +1,68 @@
+// What the solver found, in words.
+
+import { element } from "../shell/dom.js";
+import { count, marginNote, nameOf, percent, withCellNames } from "../shell/wording.js";
+
+const MOST_NAMED = 12;
+
+const words = (text, className = "") => element("p", { className }, ...withCellNames(text));
+
+const headline = (kind, title, ...rest) =>
+  element("div", { className: `headline ${kind}` }, element("h2", {}, ...withCellNames(title)), ...rest);
+
+const figure = (value, label) => element("div", {}, element("dt", {}, label), element("dd", {}, value));
+
+const names = (cells) =>
+  cells.slice(0, MOST_NAMED).map(nameOf).join(" ") + (cells.length > MOST_NAMED ? ` and ${cells.length - MOST_NAMED} more` : "");
+
+export const waiting = () => [headline("waiting", "Analysing…")];
+
+export function describeAnalysis({ hint, deductions, probabilities, warnings, solver }) {
+  const figures = [
+    figure(deductions.safe.length.toLocaleString("en"), "Safe"),
+    figure(deductions.mined.length.toLocaleString("en"), "Mines"),
+    figure(layouts(probabilities), "Layouts"),
+  ];
+  const cautions = [
+    deductions.wrong_flags.length > 0 && !warnings.some((text) => text.startsWith("Flagged"))
+      && `Flagged but safe: ${names(deductions.wrong_flags)}.`,
+    marginNote(probabilities),
+    ...warnings,
+  ];
+  const others = hint.alternatives.map(({ cell, mine_probability: chance }) => `${nameOf(cell)}\u00a0${percent(chance, hint.exact)}`);
+  return [
+    bestMove(hint),
+    words(hint.reason),
+    others.length > 0 && words(`Next best: ${others.join(", ")}`, "muted"),
+    element("dl", { className: "figures" }, ...figures),
+    ...cautions.filter(Boolean).map((text) => words(text, "caution")),
+    words(`${probabilities.exact ? "Exact" : "Estimated"} chances, in ${Math.ceil(solver.elapsed_ms)} ms`, "footnote"),
+  ];
+}
+
+function bestMove({ kind, move, mine_probability: chance, win_probability: winning, exact }) {
+  if (!move) return headline("done", kind === "done" ? "Nothing left to probe" : "No move found");
+  const odds = [
+    kind === "safe" ? "Proved safe" : `${percent(chance, exact)} risk`,
+    winning !== null && `${percent(winning)} to win`,
+  ];
+  const title = `${kind === "safe" ? "Probe" : "Guess"} ${nameOf(move)}`;
+  return headline(kind, title, element("p", {}, odds.filter(Boolean).join(" · ")));
+}
+
+function layouts({ layout_count: exactly, log10_layouts: log }) {
+  if (exactly !== null && exactly < 1e6) return exactly.toLocaleString("en");
+  if (log === null) return "?";
+  return element("span", { ariaLabel: `about 10 to the ${Math.round(log)}`, role: "img" }, "10", element("sup", {}, `${Math.round(log)}`));
+}
+
+export function describeProblem({ conflict, message }, retry) {
+  if (!conflict) {
+    const again = element("button", { type: "button", onclick: retry }, "Try again");
+    return [headline("clash", "No analysis"), words(message), again];
+  }
+  const { clues, mined, uses_total: total } = conflict;
+  const parts = [clues.length && count(clues.length, "clue"), mined.length && count(mined.length, "mine"), total && "the total"];
+  const blamed = new Intl.ListFormat("en-GB").format(parts.filter(Boolean));
+  return [headline("clash", "No layout fits", element("p", {}, `Look at ${blamed}`)), words(message)];
+}

@@ -1,0 +1,48 @@
+// Shapes about a cell's centre, in units.
+
+const path = (data) => new Path2D(data);
+
+const PENNANT = path("M-.11 -.29 L.26 -.125 L-.11 .04 Z");
+const POLE = path("M-.12 -.27 V.25 M-.22 .26 H.06");
+const BALL = path("M-.185 0 a.185 .185 0 1 0 .37 0 a.185 .185 0 1 0 -.37 0");
+const SPIKES = path("M0 -.28 V.28 M-.28 0 H.28 M-.17 -.17 L.17 .17 M.17 -.17 L-.17 .17");
+const GLINT = path("M-.11 -.06 a.048 .048 0 1 0 .096 0 a.048 .048 0 1 0 -.096 0");
+const TICK = path("M-.18 .01 L-.055 .14 L.19 -.14");
+const CROSS = path("M-.26 -.26 L.26 .26 M.26 -.26 L-.26 .26");
+const DASH = path("M-.12 0 H.12");
+
+export function fill(context, shape, colour) {
+  context.fillStyle = colour;
+  context.fill(shape);
+}
+
+export function stroke(context, shape, colour, width) {
+  Object.assign(context, { strokeStyle: colour, lineWidth: width, lineCap: "round", lineJoin: "round" });
+  context.stroke(shape);
+}
+
+export function flag(context, cloth, pole) {
+  fill(context, PENNANT, cloth);
+  stroke(context, POLE, pole, 0.065);
+}
+
+export function mine(context, colour, glint) {
+  stroke(context, SPIKES, colour, 0.05);
+  fill(context, BALL, colour);
+  fill(context, GLINT, glint);
+}
+
+export const tick = (context, colour) => stroke(context, TICK, colour, 0.095);
+export const cross = (context, colour) => stroke(context, CROSS, colour, 0.08);
+export const dash = (context, colour) => stroke(context, DASH, colour, 0.07);
+
+/** A cell's outline with round corners, drawn in from its edges by `inset`. */
+export function outline(corners, inset, rounding) {
+  const apothem = Math.hypot(...corners[0]) * Math.cos(Math.PI / corners.length);
+  const points = corners.map((corner) => corner.map((length) => length * (1 - inset / apothem)));
+  const shape = new Path2D();
+  shape.moveTo(...points[0].map((length, axis) => (length + points.at(-1)[axis]) / 2));
+  points.forEach((point, corner) => shape.arcTo(...point, ...points[(corner + 1) % points.length], rounding));
+  shape.closePath();
+  return shape;
+}

@@ -1,0 +1,106 @@
+// Paints the part of a board that is in view, so the cost does not grow with the board.
+
+import * as glyphs from "./glyphs.js";
+import { readPalette } from "./palette.js";
+import { Tiles } from "./tiles.js";
+
+export const RULER = 22; // pixels
+const LABEL_ROOM = 19;
+
+export class Painter {
+  #canvas;
+  #context;
+  #palette = null;
+  #tiles = null;
+  #tiled = "";
+
+  constructor(canvas) {
+    this.#canvas = canvas;
+    this.#context = canvas.getContext("2d");
+  }
+
+  forgetColours() {
+    this.#palette = null;
+    this.#tiled = "";
+  }
+
+  /** `place` has the `unit` and the board's `left` and `top`, in pixels. `pointing` has cells to pick out. */
+  paint(scene, place, pointing) {
+    const { clientWidth: width, clientHeight: height } = this.#canvas;
+    const { unit, left, top } = place;
+    const density = devicePixelRatio;
+    this.#prepare(scene.grid, unit, density);
+    Object.assign(this.#canvas, { width: Math.round(width * density), height: Math.round(height * density) });
+    const pixelsOf = (cell) => {
+      const [x, y] = scene.grid.centre(cell);
+      return [Math.round((left + x * unit) * density), Math.round((top + y * unit) * density)];
+    };
+    for (const cell of scene.grid.within(-left / unit, -top / unit, (width - left) / unit, (height - top) / unit)) {
+      const tile = this.#tiles.of(scene, cell);
+      const [x, y] = pixelsOf(cell);
+      this.#context.drawImage(tile, x - tile.width / 2, y - tile.height / 2);
+    }
+    this.#rings(scene, pointing, (cell) => {
+      this.#context.setTransform(unit * density, 0, 0, unit * density, ...pixelsOf(cell));
+      return glyphs.outline(scene.grid.kind(cell).corners, 0.04, 0.14);
+    });
+    this.#context.setTransform(density, 0, 0, density, 0, 0);
+    this.#rulers(scene.grid, place, pointing.pointed ?? pointing.cursor);
+  }
+
+  #prepare(grid, unit, density) {
+    this.#palette ??= readPalette(this.#canvas);
+    const wanted = `${grid.topology} ${unit} ${density}`;
+    if (this.#tiled !== wanted) this.#tiles = new Tiles(this.#palette, unit, density);
+    this.#tiled = wanted;
+  }
+
+  /** Marks differ in line as well as in colour. */
+  #rings(scene, { pointed, around, cursor }, outlineAt) {
+    const context = this.#context;
+    const palette = this.#palette;
+    const ring = (cells, colour, width, { halo = 0, dashes = [] } = {}) => {
+      for (const cell of cells.filter(Boolean)) {
+        const shape = outlineAt(cell);
+        if (halo) glyphs.stroke(context, shape, palette.card, width + halo);
+        context.setLineDash(dashes);
+        glyphs.stroke(context, shape, colour, width);
+        context.setLineDash([]);
+      }
+    };
+    ring(around, palette.faint, 0.04);
+    ring(scene.marked("proof"), palette.proof, 0.07);
+    ring(scene.marked("clash"), palette.clash, 0.09, { dashes: [0.14, 0.16] });
+    ring(scene.marked("best"), palette.best, 0.11, { halo: 0.1 });
+    ring(scene.marked("decided"), palette.proof, 0.11, { halo: 0.1 });
+    ring(scene.marked("played"), palette.ink, 0.09, { halo: 0.1, dashes: [0.12, 0.17] });
+    ring([pointed], palette.ink, 0.05);
+    ring([cursor], palette.accent, 0.11, { halo: 0.12 });
+  }
+
+  /** Row and column numbers, since reasons name cells by them. They stay in view as the board scrolls. */
+  #rulers(grid, { unit, left, top }, chosen) {
+    const context = this.#context;
+    const { clientWidth: width, clientHeight: height } = this.#canvas;
+    const [edgeX, edgeY] = [Math.max(left, RULER), Math.max(top, RULER)];
+    const [across, down] = grid.pitch.map((pitch) => pitch * unit);
+    const [firstX, firstY] = [left + grid.kinds[0].centre[0] * unit, top + (grid.overhang[1] * unit + down) / 2];
+    context.fillStyle = this.#palette.card;
+    context.fillRect(0, 0, width, edgeY - 1);
+    context.fillRect(0, 0, edgeX - 1, height);
+    Object.assign(context, { textAlign: "center", textBaseline: "middle" });
+    const number = (size, pitch, picked, placeOf) => {
+      const every = [1, 2, 5, 10, 20].find((step) => step * pitch >= LABEL_ROOM);
+      for (let index = 0; index < size; index++) {
+        const crowded = Math.abs(index - picked) * pitch < LABEL_ROOM;
+        const [x, y, clear] = placeOf(index);
+        if (!clear || (index !== picked && (index % every || crowded))) continue;
+        context.font = `${index === picked ? 700 : 400} 10px ${this.#palette.font}`;
+        context.fillStyle = index === picked ? this.#palette.ink : this.#palette.muted;
+        context.fillText(index, x, y);
+      }
+    };
+    number(grid.cols, across, chosen?.col, (col) => [firstX + col * across, edgeY - 9, firstX + col * across > edgeX]);
+    number(grid.rows, down, chosen?.row, (row) => [edgeX - 11, firstY + row * down, firstY + row * down > edgeY]);
+  }
+}
