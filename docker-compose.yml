@@ -50,7 +50,7 @@ services:
 
   worker:
     <<: *sapper
-    command: [worker]
+    command: [worker] # one process, on one core; add more with --scale worker=N
     networks: [redis]
     environment: *settings
     healthcheck:

@@ -21,7 +21,7 @@ spec:
       containers:
         - name: worker
           image: sapper
-          args: [worker, --processes, "1"] # scale by pods; the default counts the node's cores
+          args: [worker] # one process, on one core
           envFrom:
             - configMapRef: { name: settings }
           env:

@@ -122,7 +122,7 @@ def test_the_stack_starts_warm_passes_its_checks_and_does_a_job(
     with ExitStack() as stack:
         client = stack.enter_context(httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False))
         client.timeout = 60
-        for name, more in ("api", ["--port", port]), ("worker", ["--processes", "1"]):
+        for name, more in ("api", ["--port", port]), ("worker", []):
             stack.enter_context(
                 running([entrypoint, *map(local, under(name).arguments), *more], env_of(name))
             )
