@@ -1,5 +1,123 @@
 """The routes for jobs."""
 
-from fastapi import APIRouter
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import TYPE_CHECKING, TypeVar
 
-router = APIRouter()
+from fastapi import APIRouter, FastAPI, HTTPException, Request, Response
+from fastapi.responses import StreamingResponse
+from pydantic import BaseModel, ValidationError
+
+from sapper.api import job_spec
+from sapper.api.callers import charge_lines, owner_of
+from sapper.api.spooling import spooled
+from sapper.errors import InvalidInput, NeedsRedis, StateConflict
+from sapper.schemas.common import explain_faults
+from sapper.schemas.jobs import (
+    MAX_IDEMPOTENCY_KEY,
+    MAX_JOB_BYTES,
+    MAX_JOB_LINES,
+    CancelQuery,
+    Job,
+    ResultsQuery,
+    Submission,
+)
+from sapper.schemas.lines import NDJSON
+
+if TYPE_CHECKING:
+    from sapper.jobs.desk import JobDesk
+
+Query = TypeVar("Query", bound=BaseModel)
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    settings, app.state.jobs = app.state.settings, None
+    if settings.redis_url:
+        from sapper.jobs.desk import JobDesk  # redis and dramatiq are slow to import
+
+        app.state.jobs = JobDesk(settings.redis_url, settings.job_retention)
+    try:
+        yield
+    finally:
+        if app.state.jobs:
+            app.state.jobs.close()
+
+
+router = APIRouter(lifespan=_lifespan, tags=["Jobs"])
+
+
+@router.post("/v1/jobs", **job_spec.SUBMIT)
+async def submit(request: Request, response: Response) -> Job:
+    desk, key = _desk(request), _idempotency_key(request)
+    async with spooled(request, MAX_JOB_BYTES, MAX_JOB_LINES) as upload:
+        submission = Submission(owner_of(request), upload.lines, upload.digest, key)
+        if not (job := await desk.retried(submission)):
+            await charge_lines(request, upload.lines)
+            job = await desk.submit(submission, upload.file)
+    response.headers["Location"] = f"/v1/jobs/{job.id}"
+    return job
+
+
+@router.get("/v1/jobs/{id}", **job_spec.GET)
+async def get(request: Request) -> Job:
+    return await _desk(request).get(request.path_params["id"], owner_of(request))
+
+
+@router.delete("/v1/jobs/{id}", **job_spec.CANCEL)
+async def cancel(request: Request) -> Job:
+    desk, query = _desk(request), _query(request, CancelQuery)
+    return await desk.cancel(request.path_params["id"], owner_of(request), purge=query.purge)
+
+
+@router.api_route(
+    "/v1/jobs/{id}",
+    methods=["HEAD", "OPTIONS", "PATCH", "POST", "PUT", "QUERY", "TRACE"],
+    include_in_schema=False,
+)
+async def refuse() -> None:
+    raise HTTPException(405, headers={"Allow": "DELETE, GET"})  # Starlette would name only the first route's
+
+
+@router.get("/v1/jobs/{id}/results", **job_spec.RESULTS)
+async def results(request: Request) -> Response:
+    desk, query = _desk(request), _query(request, ResultsQuery)
+    job = await get(request)
+    if job.state in ("queued", "running") and not query.partial:  # a part must not pass for the whole
+        raise StateConflict(
+            f"the job is {job.state}, with {job.lines_done:,} of {job.lines:,} lines done; "
+            "wait for it, or ask with ?partial=true for the results so far"
+        )
+    if query.offset > job.lines:
+        raise InvalidInput(f"offset: the job has only {job.lines:,} lines")
+    pieces = desk.results(job, query.offset)
+    first = await anext(pieces, b"")  # while a failure can still have its own status
+
+    async def body() -> AsyncIterator[bytes]:
+        yield first
+        async for piece in pieces:
+            yield piece
+
+    headers = {"Sapper-Lines": str(max(0, job.lines_done - query.offset))}
+    return StreamingResponse(body(), headers=headers, media_type=NDJSON)
+
+
+def _desk(request: Request) -> "JobDesk":
+    desk: JobDesk | None = request.app.state.jobs
+    if desk is None:
+        raise NeedsRedis("jobs need SAPPER_REDIS_URL; /v1/batch works without it")
+    return desk
+
+
+def _idempotency_key(request: Request) -> str | None:
+    key = request.headers.get("idempotency-key")
+    if key is not None and not 0 < len(key) <= MAX_IDEMPOTENCY_KEY:
+        raise InvalidInput(f"Idempotency-Key: must have 1 to {MAX_IDEMPOTENCY_KEY} characters")
+    return key
+
+
+def _query(request: Request, model: type[Query]) -> Query:
+    try:
+        return model.model_validate(dict(request.query_params))
+    except ValidationError as error:
+        raise explain_faults(error) from None

@@ -1,0 +1,56 @@
+"""Jobs in Redis, as one worker process sees them."""
+
+import secrets
+from itertools import chain
+from typing import Final, NamedTuple
+
+from sapper.store.job_format import Chunk, pack_results
+from sapper.store.job_scripts import JobRedis
+
+LEASE_SECONDS: Final = 10  # a worker that is silent for this long, while Redis answers others, is dead
+_SUCCESS: Final = b',"status":200,"output":'  # inside a JSON string its quotes would be escaped
+
+
+class Claim(NamedTuple):
+    job_id: str
+    chunk: Chunk
+    deaths: int  # of workers that held this chunk
+
+
+class Pulse(NamedTuple):
+    still_wanted: bool  # the claim in hand is neither answered nor cancelled
+    work_waiting: bool
+
+
+class ChunkStore:
+    """A worker holds one chunk at a time. Every method blocks, and can be retried after StoreUnavailable."""
+
+    def __init__(self, redis: JobRedis) -> None:
+        self._worker = secrets.token_hex(8)
+        self._claim = redis.function("claim")
+        self._settle = redis.function("settle")
+        self._beat = redis.function("beat", "allow-oom")
+        self._leave = redis.function("leave", "allow-oom")
+
+    def claim(self, preferred_job: str = "") -> Claim | None:
+        if not (reply := self._claim(self._worker, 1000 * LEASE_SECONDS, preferred_job)):
+            return None
+        job_id, name, record, deaths = reply
+        start, size = map(int, name.split(b"+"))
+        return Claim(job_id.decode(), Chunk(start, size, record or b""), int(deaths or 0))
+
+    def settle(self, claim: Claim, results: list[bytes], rest: list[Chunk]) -> None:
+        """Store the results of the chunk's first lines, and offer the rest to all workers."""
+        failed = sum(_SUCCESS not in result for result in results)
+        record = pack_results(claim.chunk.start, results)
+        pairs = chain.from_iterable((chunk.name, chunk.record) for chunk in rest)
+        self._settle(claim.job_id, claim.chunk.name, len(results), failed, record, *pairs)
+
+    def beat(self, claim: Claim | None, *, idle: bool = False) -> Pulse:
+        """Keep the lease, and free the chunks of dead workers. If `idle`, give back whatever is held."""
+        in_hand = (claim.job_id, claim.chunk.name) if claim else ("", "")
+        return Pulse(*map(bool, self._beat(self._worker, 1000 * LEASE_SECONDS, int(idle), *in_hand)))
+
+    def leave(self) -> None:
+        """Give back whatever is held, with no blame on it."""
+        self._leave(self._worker)

@@ -1,0 +1,143 @@
+"""Jobs in Redis, as the API sees them."""
+
+import hashlib
+import secrets
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from datetime import UTC, datetime
+from itertools import chain, islice
+from typing import Any, Final
+
+from sapper.errors import NotFound, StateConflict, StoreUnavailable, UnknownFormat
+from sapper.schemas.jobs import Job, Submission
+from sapper.store.job_format import Chunk, check_format, unpack_results
+from sapper.store.job_scripts import TIMEOUT_SECONDS, JobRedis
+
+ABANDONED_SECONDS: Final = 30  # an upload that has not grown for this long is deleted
+FULL: Final = 0.8  # of maxmemory; the rest is for the results of jobs already accepted
+_ACCEPT_WITHIN_MS: Final = int(750 * TIMEOUT_SECONDS)
+_CHUNKS_A_WRITE: Final = 8
+_RECORDS_A_READ: Final = 16
+_JOBS_A_SWEEP: Final = 100
+
+
+class JobStore:
+    """Every method blocks, and raises StoreUnavailable."""
+
+    def __init__(self, redis: JobRedis) -> None:
+        self._redis = redis
+        self._find = redis.function("find", "no-writes")
+        self._find_retried = redis.function("find_retried", "no-writes")
+        self._results = redis.function("results", "no-writes")
+        self._count_waiting = redis.function("count_waiting", "no-writes")
+        self._stage = redis.function("stage")
+        self._accept = redis.function("accept", "allow-oom")
+        self._discard = redis.function("discard", "allow-oom")
+        self._cancel = redis.function("cancel", "allow-oom")
+        self._sweep = redis.function("sweep", "allow-oom")
+
+    def create(self, submission: Submission, chunks: Iterable[Chunk], retention: int) -> Job:
+        """Store a job whole or not at all. If a retry of it got there first, that one is returned."""
+        job_id = secrets.token_hex(16)
+        try:
+            count, staged_at = self._stage_all(job_id, iter(chunks))
+            fields = ("owner", submission.owner, "lines", submission.lines, "digest", submission.digest)
+            deadline = staged_at + _ACCEPT_WITHIN_MS
+            found = self._accept(job_id, deadline, count, _retry(submission), *fields, "retention", retention)
+        except Exception:
+            with suppress(StoreUnavailable):  # then a sweep will do it
+                self._discard(job_id)
+            raise
+        if not found:
+            raise StoreUnavailable("Redis stalled while storing the job")
+        return _read(found, submission.owner, submission.digest)
+
+    def retried(self, submission: Submission) -> Job | None:
+        """The job that was made under the same Idempotency-Key."""
+        found = submission.idempotency_key and self._find_retried(_retry(submission))
+        return _read(found, submission.owner, submission.digest) if found else None
+
+    def get(self, job_id: str, owner: str) -> Job:
+        return _read(self._find(job_id) if job_id.isalnum() else None, owner)  # a colon would name a part
+
+    def cancel(self, job_id: str, owner: str, *, purge: bool) -> Job:
+        self.get(job_id, owner)
+        return _read(self._cancel(job_id, int(purge)), owner)
+
+    def results(self, job: Job, offset: int) -> Iterator[bytes]:
+        """Those from `offset` up to `job.lines_done`, as runs of whole lines."""
+        while offset < job.lines_done:
+            before = offset
+            for record in self._results(job.id, offset, _RECORDS_A_READ):
+                start, results = unpack_results(record)
+                if not start <= offset < min(start + len(results), job.lines_done):
+                    break
+                results = results[offset - start : job.lines_done - start]
+                offset += len(results)
+                yield b"\n".join([*results, b""])
+            if offset == before:
+                raise UnknownFormat(f"the job's result at offset {offset} is no longer in Redis")
+
+    def waiting_chunks(self) -> int:
+        return int(self._count_waiting())
+
+    def sweep(self) -> None:
+        """Delete the jobs whose retention is over, and abandoned uploads."""
+        while self._sweep(_JOBS_A_SWEEP) == _JOBS_A_SWEEP:
+            pass
+
+    def may_evict(self) -> bool:
+        return str(self._redis.memory().get("maxmemory_policy")).startswith("allkeys")
+
+    def _stage_all(self, job_id: str, chunks: Iterator[Chunk]) -> tuple[int, int]:
+        """The number of chunks, and Redis's time at the last write."""
+        count = staged_at = 0
+        while some := list(islice(chunks, _CHUNKS_A_WRITE)):
+            self._check_room()
+            pairs = chain.from_iterable((chunk.name, chunk.record) for chunk in some)
+            staged_at = self._stage(job_id, 1000 * ABANDONED_SECONDS, *pairs)
+            count += len(some)
+        return count, staged_at
+
+    def _check_room(self) -> None:
+        memory = self._redis.memory()
+        # Under any other policy Redis is full of cache entries by design, and makes room.
+        if (
+            memory.get("maxmemory_policy") == "noeviction"
+            and 0 < FULL * memory["maxmemory"] < memory["used_memory"]
+        ):
+            raise StoreUnavailable("Redis has too little memory left for the job")
+
+
+def _retry(submission: Submission) -> str:
+    """What stands for an Idempotency-Key in Redis."""
+    key = submission.idempotency_key
+    return hashlib.sha256(f"{submission.owner}\n{key}".encode()).hexdigest() if key else ""
+
+
+def _read(found: Any, owner: str, digest: str | None = None) -> Job:
+    """A job from the reply of `find`, if it is this owner's and, given a digest, has that body."""
+    fields: dict[bytes, bytes] = dict(zip(found[1][::2], found[1][1::2], strict=True)) if found else {}
+    if not fields or fields.get(b"owner", owner.encode()) != owner.encode():
+        raise NotFound("no such job; it may have expired")
+    check_format(fields.get(b"format"))
+    if digest is not None and fields.get(b"digest") != digest.encode():
+        raise StateConflict("this Idempotency-Key was used with another body")
+    try:
+        return Job.model_validate(
+            {
+                "id": found[0],
+                "state": fields[b"state"].decode(),
+                "lines": fields[b"lines"],
+                "lines_done": fields[b"done"],
+                "lines_failed": fields[b"failed"],
+                "created_at": _time(fields[b"created"]),
+                "expires_at": _time(fields[b"expires"]) if b"expires" in fields else None,
+            }
+        )
+    except (KeyError, ValueError, OverflowError):
+        raise UnknownFormat("the job's record is damaged") from None
+
+
+def _time(milliseconds: bytes) -> datetime:
+    return datetime.fromtimestamp(int(milliseconds) / 1000, UTC)
