@@ -37,10 +37,11 @@ class Batches(Connection):
         while piece := _next_piece(unanswered, lines, most_lines):
             try:
                 response = self._post(piece)
-            except BodyTooLarge:  # such as more lines than a rate limit ever allows at once
+            except BodyTooLarge as error:
                 if len(piece) == 1:
                     raise
-                most_lines = len(piece) // 2
+                # Half of a rate limit, so that a piece can fit beside the caller's other requests.
+                most_lines = max(1, min(len(piece), error.members.get("max_lines", most_lines)) // 2)
                 continue
             try:
                 with closing(response):

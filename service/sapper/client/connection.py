@@ -94,16 +94,18 @@ class Connection:
 
     def _results(self, response: httpx.Response) -> Iterator[LineResult]:
         """The lines of a streamed response. httpx's own reader would also break at U+2028 in an id."""
-        unfinished = bytearray()
+        unfinished, count = bytearray(), 0
         with self._reaching("only part of a reply"):
             for data in response.iter_bytes():
-                ends, newline, start = data.rpartition(b"\n")
-                if newline:
-                    yield from (self._result(response, text) for text in (unfinished + ends).split(b"\n"))
-                    unfinished.clear()
-                unfinished += start
-        if unfinished:
-            yield self._result(response, unfinished)
+                unfinished += data
+                if b"\n" in data:
+                    *lines, unfinished = unfinished.split(b"\n")
+                    count += len(lines)
+                    yield from (self._result(response, line) for line in lines)
+        # A proxy may pass off a stream that was cut short as a whole one.
+        promised = response.headers.get("Sapper-Lines", "")
+        if unfinished or (promised.isdecimal() and count < int(promised)):
+            raise NoService(f"only part of a reply from {self._url}: it ended after {count:,} results")
 
     def _result(self, response: httpx.Response, text: bytearray) -> LineResult:
         with suppress(ValidationError):

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import IO, Final
 from urllib.parse import quote
 
-from sapper.client.connection import Connection, NoService
+from sapper.client.connection import Connection
 from sapper.client.sources import BLOCK, AnyLines, blocks_of
 from sapper.errors import BodyTooLarge, InvalidInput, NotFound
 from sapper.schemas.jobs import MAX_JOB_BYTES, Job
@@ -42,8 +42,10 @@ class Jobs(Connection):
         """A job's state and progress."""
         return self._parse(self._send("GET", _path(id), timeout=self._allowing(_REDIS_SECONDS)), Job)
 
-    def cancel_job(self, id: str) -> Job:
-        return self._parse(self._send("DELETE", _path(id), timeout=self._allowing(_REDIS_SECONDS)), Job)
+    def cancel_job(self, id: str, *, purge: bool = False) -> Job:
+        """Stop a job. `purge` also deletes it and its results."""
+        query, timeout = {"purge": True} if purge else {}, self._allowing(_REDIS_SECONDS)
+        return self._parse(self._send("DELETE", _path(id), params=query, timeout=timeout), Job)
 
     def wait_for_job(self, id: str, timeout: float | None = None) -> Job:
         """The job once it is done or cancelled. After `timeout` seconds, raises `TimeoutError`."""
@@ -58,16 +60,15 @@ class Jobs(Connection):
             pause = min(pause * 1.5, _SLOWEST_POLL)
         return job
 
-    def job_results(self, id: str) -> Iterator[LineResult]:
-        """A job's results, in order, as they arrive. Nothing is asked until you iterate."""
-        job, count = self.job(id), 0
-        timeout = self._allowing(_REDIS_SECONDS)
-        with closing(self._send("GET", f"{_path(id)}/results", stream=True, timeout=timeout)) as response:
-            for result in self._results(response):
-                count += 1
-                yield result
-        if job.state == "done" and count < job.lines:
-            raise NoService(f"the reply from {self._url} ended after {count} of {job.lines} results")
+    def job_results(self, id: str, *, offset: int = 0, partial: bool = False) -> Iterator[LineResult]:
+        """The results after the first `offset`, in order. Nothing is asked until you iterate.
+
+        Of a job that has not ended, `partial` gives those so far; without it that is an error.
+        """
+        query, timeout = {"offset": offset, "partial": partial}, self._allowing(_REDIS_SECONDS)
+        response = self._send("GET", f"{_path(id)}/results", stream=True, params=query, timeout=timeout)
+        with closing(response):
+            yield from self._results(response)
 
 
 @dataclass
