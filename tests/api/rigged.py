@@ -1,11 +1,14 @@
 """The real server, with a warm-up and an extra operation whose behaviour a test controls."""
 
+import json
+import logging
 import os
 import threading
 import time
 from contextlib import contextmanager
 from pathlib import Path
 
+from prometheus_client.parser import text_string_to_metric_families
 from pydantic import BaseModel
 
 from sapper.schemas.common import Request
@@ -15,6 +18,7 @@ from tests.server import SERVE, running_server
 class Order(Request):
     weight: str = "inline"  # or "light", "heavy", "bug"
     hold: bool = False  # work until stopped, as a compiled loop does
+    until: str = ""  # or until this file exists
     name: str = ""
     padding: str = ""
 
@@ -36,7 +40,8 @@ def work(order, context):
         budget.go_heavy()
         budget.go_heavy()
     print(f"working {order.name}.", flush=True)
-    while order.hold and not budget.stopped:
+    logging.getLogger("sapper.test").info("at work on %s", order.name)
+    while order.hold and not budget.stopped and not (order.until and Path(order.until).exists()):
         time.sleep(0.005)
     print(f"finished {order.name}.", flush=True)
     return Receipt(
@@ -66,6 +71,32 @@ def rigged_server(env=None, **options):
         env, program=f"from tests.api.rigged import rig; rig(); {SERVE}", **options
     ) as server:
         yield server
+
+
+def logged(server, **members):
+    """The lines of the log that have these members, once there is one."""
+    deadline = time.monotonic() + 20
+    while True:
+        lines = [json.loads(line) for line in server.log().split("\n")[:-1] if line.startswith("{")]
+        if found := [line for line in lines if members.items() <= line.items()]:
+            return found
+        assert time.monotonic() < deadline, f"{members} is not in the log:\n{server.log()}"
+        time.sleep(0.01)
+
+
+def measured(server, name, **labels):
+    """The sum of the samples that have these labels, or None. A new connection may reach any worker."""
+    text = server.client.get("/metrics", headers={"Connection": "close"}).raise_for_status().text
+    samples = [sample for family in text_string_to_metric_families(text) for sample in family.samples]
+    values = [s.value for s in samples if s.name == name and labels.items() <= s.labels.items()]
+    return sum(values) if values else None
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
 
 
 def wait_for_log(server, text):

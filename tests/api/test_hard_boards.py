@@ -75,7 +75,7 @@ def test_a_hard_board_holds_its_slot_only_until_its_client_leaves(narrow, engine
 @needs_proc
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_stops_both_engines(number, background):
-    with running_server() as server:
+    with running_server({"SAPPER_DRAIN_SECONDS": "0"}) as server:
         replies = [background(server.post, "probabilities", **HOPELESS, engine=e) for e in ("auto", "cpsat")]
         wait_for_work(server)
         server.process.send_signal(number)

@@ -1,4 +1,5 @@
 import signal
+import socket
 import time
 
 import pytest
@@ -50,9 +51,9 @@ def test_a_signal_during_warm_up(number, tmp_path, background):
         assert_stopped_cleanly(server)
 
 
-@STOP_SIGNALS
-def test_a_signal_in_mid_solve(number, background):
-    with rigged_server({"SAPPER_HEAVY_SLOTS": "1"}) as server:
+@pytest.mark.parametrize(("number", "drain"), [(signal.SIGINT, "3600"), (signal.SIGTERM, "0.2")])
+def test_solves_are_stopped_by_an_interrupt_or_the_end_of_the_drain(number, drain, background):
+    with rigged_server({"SAPPER_HEAVY_SLOTS": "1", "SAPPER_DRAIN_SECONDS": drain}) as server:
         replies = []
         for name, stage in [("first", "working"), ("second", "entered")]:
             replies.append(
@@ -64,11 +65,42 @@ def test_a_signal_in_mid_solve(number, background):
         assert_stopped_cleanly(server)
 
 
-def test_several_workers():
-    with running_server(workers=2) as server:
-        assert server.post("hint", board=["0."]).json()["kind"] == "safe"
+def test_a_drain_lets_requests_finish_and_takes_no_more(tmp_path, background):
+    done = tmp_path / "done"
+    with rigged_server({"SAPPER_DRAIN_SECONDS": "3600"}) as server:
+        order = {"name": "last", "weight": "heavy", "hold": True, "until": str(done), "time_limit": 30}
+        last = background(server.post, "test/work", **order)
+        wait_for_log(server, "working last.")
         server.process.terminate()
-        assert server.process.wait(10) == 0
+        wait_for_log(server, "Draining")
+        server.process.terminate()  # a supervisor may signal both a parent and its workers
+        assert server.client.get("/readyz").status_code == 503
+        assert server.client.get("/healthz").status_code == 200
+        late = server.post("test/work")
+        assert (late.status_code, late.headers["connection"]) == (503, "close")
+        done.touch()
+        assert last.result().json()["remaining"] > 0
+        assert_stopped_cleanly(server)
+
+
+def test_an_idle_server_does_not_wait_for_the_drain():
+    with rigged_server({"SAPPER_DRAIN_SECONDS": "3600"}) as server:
+        assert server.post("test/work").status_code == 200
+        with socket.create_connection(("127.0.0.1", server.port)):
+            server.process.terminate()
+            assert_stopped_cleanly(server)
+
+
+def test_a_stalled_upload_cannot_hold_up_the_exit():
+    with (
+        rigged_server({"SAPPER_DRAIN_SECONDS": "0"}) as server,
+        socket.create_connection(("127.0.0.1", server.port), timeout=30) as connection,
+    ):
+        connection.sendall(b"POST /v1/hint HTTP/1.1\r\nExpect: 100-continue\r\nContent-Length: 9\r\n\r\n")
+        assert b"100 Continue" in connection.recv(4096)
+        server.process.terminate()
+        assert connection.recv(4096).startswith(b"HTTP/1.1 503")
+        assert_stopped_cleanly(server)
 
 
 def test_bad_settings_stop_the_start():

@@ -30,7 +30,7 @@ def add_middleware(app: FastAPI, settings: Settings, endpoints: dict[str, Endpoi
             allow_origins=settings.cors_origins,
             allow_methods=("GET", "POST", "DELETE"),
             allow_headers=("Authorization", "Idempotency-Key", "X-Request-Id"),
-            expose_headers=("Location", "Retry-After", "WWW-Authenticate", "X-Request-Id"),
+            expose_headers=("Location", "Retry-After", "Sapper-Lines", "WWW-Authenticate", "X-Request-Id"),
             max_age=_PREFLIGHT_LIFETIME,
         )
     app.add_middleware(Observer, app.routes, settings.access_log)
