@@ -9,9 +9,11 @@ import re
 import socket
 import statistics
 import subprocess
+import tempfile
 import time
 from contextlib import ExitStack
 from itertools import cycle
+from pathlib import Path
 
 from fastapi import FastAPI
 from pydantic import BaseModel
@@ -21,6 +23,7 @@ from tests.server import running_server
 CONNECTIONS = 8
 CONSTANT = [[(1 + row * 30 + col) / 487 for col in range(30)] for row in range(16)]
 SERVE_BASELINE = "import uvicorn; uvicorn.run('benchmarks.http_rate:baseline', port={port}, access_log=False)"
+GUARDS = {"SAPPER_API_KEYS": "key", "SAPPER_RATE_LIMIT": "1000000/second", "SAPPER_CORS_ORIGINS": "*"}
 
 baseline = FastAPI()
 
@@ -42,6 +45,7 @@ async def constant(position: Position) -> Matrix:
 def encode_request(board: list[str]) -> bytes:
     body = json.dumps({"board": board, "mines": 99})
     headers = f"Host: localhost\r\nContent-Type: application/json\r\nContent-Length: {len(body)}"
+    headers += "\r\nAuthorization: Bearer key"
     return f"POST /v1/probabilities HTTP/1.1\r\n{headers}\r\n\r\n{body}".encode()
 
 
@@ -83,18 +87,27 @@ def resident_megabytes(pid: int) -> float:
 
 
 def main() -> None:
-    from benchmarks.boards import expert_positions  # not at the top, to keep it out of the baseline server
+    # Not at the top, to keep them out of the baseline server.
+    from benchmarks.boards import expert_positions
+    from tests.redis_server import RedisServer
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=7)
     parser.add_argument("--positions", type=int, default=1000, help="each is sent once a round")
+    parser.add_argument("--guarded", action="store_true", help="with a key, a rate limit and CORS")
+    parser.add_argument("--redis", action="store_true", help="the same, with the limit kept in Redis")
     options = parser.parse_args()
     requests = [encode_request(board) for board in expert_positions(options.positions)]
 
     with running_server():
         pass  # fills the kernel's disk cache
-    started = time.perf_counter()
-    with running_server() as sapper:
+    with ExitStack() as stack:
+        env = dict(GUARDS) if options.guarded or options.redis else {}
+        if options.redis:
+            folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+            env["SAPPER_CACHE_URL"] = stack.enter_context(RedisServer(folder)).url
+        started = time.perf_counter()
+        sapper = stack.enter_context(running_server(env))
         second_start = time.perf_counter() - started
         memory_ready = resident_megabytes(sapper.process.pid)
         with running_server(program=SERVE_BASELINE, wait_for="/openapi.json") as plain:

@@ -4,8 +4,9 @@ import time
 
 import pytest
 
+from sapper.settings import Settings
 from tests.api.rigged import rigged_server, wait_for_log
-from tests.server import running_server
+from tests.server import ROOT, running_server
 
 STOP_SIGNALS = pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 
@@ -110,3 +111,9 @@ def test_bad_settings_stop_the_start():
         (message,) = server.log().splitlines()
     assert all(name in message for name in env)
     assert "hunter2" not in message
+
+
+def test_the_manual_lists_every_setting():
+    manual = (ROOT / "docs/operations.md").read_text()
+    names = Settings.model_fields.keys() - {"workers"}  # set by `sapper serve` itself
+    assert [name for name in names if f"| `SAPPER_{name.upper()}` |" not in manual] == []
