@@ -19,6 +19,7 @@ if TYPE_CHECKING:
         generate_puzzle,
         hint,
         probabilities,
+        review,
         samples,
         simulate,
     )
@@ -42,6 +43,7 @@ __all__ = [
     "generate_puzzle",
     "hint",
     "probabilities",
+    "review",
     "samples",
     "simulate",
 ]

@@ -13,9 +13,11 @@ from sapper.operations.table import OPERATIONS
 from sapper.schemas.boards import AnyBoard, AnyCell, plain_fields
 from sapper.schemas.constraints import Constraints, Rule
 from sapper.schemas.conversions import Conversion
+from sapper.schemas.games import Move
 from sapper.schemas.layouts import GeneratedLayout, LayoutCheck
 from sapper.schemas.positions import Analysis, Consistency, Deductions, Hint, Probabilities, Samples
 from sapper.schemas.puzzles import GeneratedPuzzle, PuzzleCheck
+from sapper.schemas.reviews import Review
 from sapper.schemas.simulations import Simulation
 from sapper.solver.kernel.workspace import MAX_CELLS
 from sapper.solver.quick import chance_matrix
@@ -97,6 +99,11 @@ def generate_layout(
     """A layout that logic alone clears from its first probe."""
     fields = {"rows": rows, "cols": cols, "mines": mines, "start": start}
     return cast(GeneratedLayout, _run("layouts/generate", **fields, **options))
+
+
+def review(layout: AnyBoard, moves: Sequence[Move | dict[str, Any]], **options: Any) -> Review:
+    """Each probe or chord of a game, judged by what the player could know."""
+    return cast(Review, _run("reviews", layout=layout, moves=moves, **options))
 
 
 def convert(board: AnyBoard, to: str | None = None, **options: Any) -> Conversion:

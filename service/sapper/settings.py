@@ -31,6 +31,7 @@ class Settings(BaseSettings):
     cache_url: str | None = Field(default=None, repr=False)
     batch_processes: int | None = Field(default=None, ge=1, le=256)  # None: one for each core
     job_retention: int = Field(default=24 * 3600, ge=1, le=365 * 24 * 3600)
+    game_lifetime: int = Field(default=24 * 3600, ge=1, le=365 * 24 * 3600)
     heavy_slots: int = Field(default=2, ge=1, le=256)
     heavy_queue: int = Field(default=8, ge=0, le=256)
     light_threads: int = Field(default=4, ge=1, le=256)

@@ -10,7 +10,7 @@ from fastapi import FastAPI, Request, Response
 from fastapi_offline import FastAPIOffline
 from pydantic import BaseModel
 
-from sapper.api import batches, jobs, metrics
+from sapper.api import batches, games, jobs, metrics
 from sapper.api.lifecycle import Lifecycle
 from sapper.api.middleware import add_middleware
 from sapper.api.openapi import (
@@ -22,6 +22,7 @@ from sapper.api.openapi import (
     referenced_schemas,
     simplify_tuples,
 )
+from sapper.api.page import add_page
 from sapper.api.problems import EXCEPTION_HANDLERS
 from sapper.api.runner import Runner
 from sapper.api.shortcut import Endpoint
@@ -48,6 +49,7 @@ def create_app() -> FastAPI:
         redirect_slashes=False,
         redoc_url=None,
         static_url="/docs/static",
+        telemetry={"tracing": False, "metrics": False, "logs": False},  # a look-up on every request
     )
     settings = app.state.settings = read_settings()
     endpoints = {f"/v1/{name}": _endpoint(operation) for name, operation in OPERATIONS.items()}
@@ -55,11 +57,13 @@ def create_app() -> FastAPI:
         app.post(f"/v1/{name}", **describe_route(name, operation))(endpoints[f"/v1/{name}"])
     app.include_router(batches.router)
     app.include_router(jobs.router)
+    app.include_router(games.router)
     app.get("/healthz", operation_id="healthz", tags=["Health"])(liveness)
     app.get("/readyz", operation_id="readyz", tags=["Health"], responses={503: describe_problem(503)})(
         readiness
     )
     app.include_router(metrics.router)
+    add_page(app)
     add_middleware(app, settings, endpoints)
     _complete_spec(app)
     return app
@@ -107,7 +111,8 @@ def _complete_spec(app: FastAPI) -> None:
         add_reply_examples(spec["paths"])
         add_gate(spec["paths"])
         spec["components"]["securitySchemes"] = SECURITY_SCHEMES
-        schemas = referenced_schemas(OPERATIONS.values()) | spec["components"]["schemas"]
+        requests = [*games.REQUESTS, *(operation.request for operation in OPERATIONS.values())]
+        schemas = referenced_schemas(requests) | spec["components"]["schemas"]
         simplify_tuples(schemas)
         return spec | {"components": spec["components"] | {"schemas": dict(sorted(schemas.items()))}}
 

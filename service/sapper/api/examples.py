@@ -7,6 +7,10 @@ REQUEST_EXAMPLES: Final[dict[str, dict[str, Any]]] = {
     "six-layouts": {"board": ["*.*2", "4...", "*.*2"], "mines": 7},
     "layout": {"layout": ["....", "....", "....", "*.*."], "start": {"row": 0, "col": 0}},
     "no-guess": {"rows": 9, "cols": 9, "mines": 10, "start": {"row": 4, "col": 4}, "difficulty": "medium"},
+    "lost-game": {
+        "layout": ["....", "....", "....", "*.*."],
+        "moves": [{"action": "probe", "cell": {"row": row, "col": 0}} for row in (0, 3)],
+    },
     "rules": {
         "rules": [
             {"cells": ["a", "b"], "mines": 1},

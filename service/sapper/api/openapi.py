@@ -1,7 +1,7 @@
 """How OpenAPI describes an operation. Routes parse their own bodies, so FastAPI cannot tell."""
 
 import inspect
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, Final
 
 from pydantic import BaseModel
@@ -26,6 +26,7 @@ _TEXT: Final = {"schema": {"type": "string"}}
 _BINARY: Final = {"schema": {"type": "string", "format": "binary"}}
 _QUERY_SCHEMAS: Final = {
     "start": {"type": "string", "pattern": f"^{ROW_COL.pattern}$"},
+    "moves": {"type": "string", "contentMediaType": "application/json"},
     "legend": {"type": "string", "contentMediaType": "application/json"},
 }
 
@@ -62,14 +63,12 @@ _PROBLEM_EXAMPLES: Final = (
 def describe_route(name: str, operation: Operation) -> dict[str, Any]:
     """Keywords for `add_api_route`."""
     summary, _, rest = (inspect.getdoc(operation.run) or name).partition("\n\n")
-    examples = {
-        label: {"value": fields} for label, fields in REQUEST_EXAMPLES.items() if _takes(operation, fields)
-    }
-    body = {"schema": {"$ref": _SCHEMA_REF.format(model=operation.request.__name__)}}
-    content: dict[str, Any] = {"application/json": body | ({"examples": examples} if examples else {})}
-    extra: dict[str, Any] = {"requestBody": {"required": True, "content": content}}
+    examples = {label: fields for label, fields in REQUEST_EXAMPLES.items() if _takes(operation, fields)}
+    extra = describe_body(operation.request, examples)
     if issubclass(operation.request, BoardRequest):
-        content["application/json"]["schema"] = {"anyOf": [body["schema"], _BARE_BOARD]}
+        content = extra["requestBody"]["content"]
+        body = content["application/json"]
+        body["schema"] = {"anyOf": [body["schema"], _BARE_BOARD]}
         content |= dict.fromkeys(("text/plain", "text/csv"), _TEXT) | {"application/octet-stream": _BINARY}
         extra["requestBody"]["description"] = _BODIES
         extra["parameters"] = _query_parameters(operation.request)
@@ -83,6 +82,14 @@ def describe_route(name: str, operation: Operation) -> dict[str, Any]:
         "responses": {status: describe_problem(status) for status in (400, 408, 413, 422, 503)},
         "openapi_extra": extra,
     }
+
+
+def describe_body(model: type[BaseModel], examples: Mapping[str, object]) -> dict[str, Any]:
+    """For a route's `openapi_extra`."""
+    body: dict[str, Any] = {"schema": {"$ref": _SCHEMA_REF.format(model=model.__name__)}}
+    if examples:
+        body["examples"] = {label: {"value": fields} for label, fields in examples.items()}
+    return {"requestBody": {"required": True, "content": {"application/json": body}}}
 
 
 def _query_parameters(model: type[BoardRequest]) -> list[dict[str, Any]]:
@@ -143,9 +150,9 @@ def simplify_tuples(schemas: dict[str, Any]) -> None:
                 field["items"] = field.pop("prefixItems")[0]
 
 
-def referenced_schemas(operations: Iterable[Operation]) -> dict[str, Any]:
+def referenced_schemas(requests: Iterable[type[BaseModel]]) -> dict[str, Any]:
     """The schemas that the descriptions above refer to."""
-    models: list[type[BaseModel]] = [Problem, *(operation.request for operation in operations)]
+    models: list[type[BaseModel]] = [Problem, *requests]
     _, schemas = models_json_schema([(model, "validation") for model in models], ref_template=_SCHEMA_REF)
     return dict(schemas["$defs"])
 

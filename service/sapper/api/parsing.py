@@ -1,8 +1,11 @@
 """Make a request model from a body of any kind and the fields in the query."""
 
 import re
+from contextlib import suppress
 from typing import Any, Final
 from urllib.parse import parse_qsl
+
+from pydantic_core import from_json
 
 from sapper.board.reading import decode_text
 from sapper.errors import BoardTooLarge, InvalidInput, MalformedJson
@@ -39,7 +42,7 @@ def _parse(model: type[Request], body: bytes, query: bytes, label: str) -> Reque
         if query:
             raise InvalidInput("this route takes its fields in a JSON body, not in the query")
         return model.read_json(decode_text(body, "body").encode())
-    given = _query_fields(query)
+    given = query_fields(query)
     held = file_fields(body, model.board_field, given.get("format"), is_json=label.endswith("json"))
     request = model.read(merge_fields(held, given))
     if label == FORM and not any(mark in body for mark in b"\r\n[{"):
@@ -47,7 +50,7 @@ def _parse(model: type[Request], body: bytes, query: bytes, label: str) -> Reque
     return request
 
 
-def _query_fields(query: bytes) -> dict[str, Any]:
+def query_fields(query: bytes) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     for name, text in parse_qsl(query.decode(errors="replace"), keep_blank_values=True):
         if name in fields:
@@ -62,6 +65,9 @@ def _value(name: str, text: str) -> object:
         return read_cell(text)
     if name == "legend":
         return read_legend(text)
+    if name == "moves":
+        with suppress(ValueError):
+            return from_json(text)
     if _WHOLE.fullmatch(text):
         return int(text)
     return float(text) if _DECIMAL.fullmatch(text) else _TRUTHS.get(text, text)

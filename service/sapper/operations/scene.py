@@ -7,10 +7,10 @@ from typing import Any, Final, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from sapper.board.grid import neighbour_table
-from sapper.board.position import COVERED, FLAG, MINE
+from sapper.board.grid import Topology, neighbour_table
+from sapper.board.position import COVERED, FLAG, MINE, SAFE, Position
 from sapper.errors import ImpossiblePosition
-from sapper.schemas.common import Cell, Conflict, SolverReport
+from sapper.schemas.common import MAX_TIME_LIMIT, Cell, Conflict, SolverReport
 from sapper.schemas.positions import DEFAULT_DENSITY, Method, PositionRequest
 from sapper.solver import cpsat
 from sapper.solver.context import Context
@@ -82,6 +82,12 @@ class Scene:
         """The rules that state a known mine."""
         return (self.codes[self.rule_places] >= COVERED).nonzero()[0].astype(np.int32)
 
+    def assuming_safe(self, places: list[int]) -> "Scene":
+        codes = self.codes.copy()
+        codes[places] = SAFE
+        position = Position(self.position.rows, self.position.cols, codes.tobytes())
+        return scene_of(position, self.request.topology, self.request.mines, self.context)
+
     def prover(self) -> Prover:
         return Prover(self.puzzle, self.given_rules(), self.request.engine, self.context)
 
@@ -132,6 +138,17 @@ class Scene:
         return ImpossiblePosition(
             f"no layout satisfies {' and '.join(facts)}", conflict=conflict.model_dump()
         )
+
+
+def scene_of(position: Position, topology: Topology, mines: int | None, context: Context) -> Scene:
+    """Of a position that sapper made itself."""
+    seconds = min(context.budget.seconds, MAX_TIME_LIMIT)
+    request = PositionRequest(board=position.lines(), mines=mines, topology=topology, time_limit=seconds)
+    return Scene(request, context)
+
+
+def cell_at(place: int, cols: int) -> Cell:
+    return _cell(*divmod(place, cols))
 
 
 @cache

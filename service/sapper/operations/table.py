@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
-from sapper.operations import constraints, conversions, layouts, positions, puzzles, simulations
+from sapper.operations import constraints, conversions, layouts, positions, puzzles, reviews, simulations
 from sapper.schemas.common import Request
 from sapper.schemas.constraints import Constraints, ConstraintsRequest
 from sapper.schemas.conversions import Conversion, ConversionRequest
@@ -25,6 +25,7 @@ from sapper.schemas.positions import (
     SamplesRequest,
 )
 from sapper.schemas.puzzles import GeneratedPuzzle, PuzzleCheck, PuzzleCheckRequest, PuzzleGenerateRequest
+from sapper.schemas.reviews import Review, ReviewRequest
 from sapper.schemas.simulations import Simulation, SimulationRequest
 from sapper.solver.context import Context
 
@@ -47,6 +48,7 @@ OPERATIONS: dict[str, Operation] = {
     "simulations": Operation(SimulationRequest, Simulation, simulations.simulations),
     "puzzles/check": Operation(PuzzleCheckRequest, PuzzleCheck, puzzles.check),
     "puzzles/generate": Operation(PuzzleGenerateRequest, GeneratedPuzzle, puzzles.generate),
+    "reviews": Operation(ReviewRequest, Review, reviews.reviews),
     "constraints": Operation(ConstraintsRequest, Constraints, constraints.constraints),
     "convert": Operation(ConversionRequest, Conversion, conversions.convert),
 }

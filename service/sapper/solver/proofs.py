@@ -34,7 +34,7 @@ class Inference(NamedTuple):
 
 
 class Proof(NamedTuple):
-    """The steps that lead to a safe cell, which the last of them clears."""
+    """The steps that lead to a cell, which the last of them decides."""
 
     steps: list[int]
     rules: Ints
@@ -130,6 +130,13 @@ class Prover:
             return None
         steps = trail.is_needed[: last + 1].nonzero()[0].tolist()
         return Proof(steps, trail.proof_rules[:rules].copy(), trail.proof_mines[:mines].copy(), uses_total)
+
+    def proof_of(self, cell: int) -> Proof:
+        """Of a cell that the steps so far have decided. A prover gives only one proof."""
+        self._trail.easiest_safe = self._trail.step_of.item(cell)  # where tracing starts
+        proof = self.easiest_safe_proof()
+        assert proof is not None
+        return proof
 
     def cells_of(self, rule: int) -> list[int]:
         rules = self._puzzle.rules

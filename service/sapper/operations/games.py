@@ -1,0 +1,127 @@
+"""Start, play and review games whose mines the server holds."""
+
+import hashlib
+import secrets
+from typing import Final
+
+from sapper.board.layout import layout_rows
+from sapper.errors import NotFound, Overloaded, StateConflict
+from sapper.operations.laying import fair_layout, first_layout
+from sapper.operations.reviews import review_of
+from sapper.play.minefield import Minefield, Reveal, untouched
+from sapper.schemas.common import seed_or_random
+from sapper.schemas.games import Game, GameRequest, Move, State
+from sapper.schemas.reviews import Review
+from sapper.solver.context import Context
+from sapper.store.game_record import GameRecord
+from sapper.store.games import GameStore
+
+_MOST_INLINE_CELLS: Final = 1024
+
+
+def new_game_id() -> str:
+    return secrets.token_hex(16)
+
+
+class StoredGame:
+    """One game of one owner. A method writes only as its last step, so it may be abandoned and run again."""
+
+    def __init__(self, store: GameStore, owner: str, game_id: str) -> None:
+        self._store, self._id = store, game_id
+        self._key = hashlib.sha256(ascii((owner, game_id)).encode()).hexdigest()
+
+    def start(self, request: GameRequest, context: Context) -> Game:
+        game = GameRecord(
+            version=1,
+            topology=request.topology,
+            mines=request.mines,
+            mode=request.mode,
+            difficulty=request.difficulty,
+            seed=seed_or_random(request.seed),
+            board=untouched(request.rows, request.cols).lines(),
+            layout=[],
+            turn=0,
+            reveals=[],
+        )
+        if self._store.blocks:
+            context.budget.leave_loop()
+        self._store.add(self._key, game.encode())
+        return self._reply(game, "playing")
+
+    def show(self, context: Context) -> Game:
+        _, game, field = self._load(context)
+        return self._reply(game, field.state)
+
+    def move(self, move: Move, context: Context) -> Game:
+        while True:
+            stored, game, field = self._load(context)
+            if not _play(game, field, move, context) or self._store.replace(self._key, stored, game.encode()):
+                return self._reply(game, field.state)
+            # Another move came first, so this one follows it.
+            if not context.budget.remaining():
+                raise Overloaded("too many moves are being made in this game at once")
+
+    def review(self, context: Context) -> Review:
+        _, game, field = self._load(context)
+        if field.state == "playing":
+            raise StateConflict("the game is still being played; its review opens once it is over")
+        return review_of(field, list(map(Reveal._make, game.reveals)), context)
+
+    def _load(self, context: Context) -> tuple[bytes, GameRecord, Minefield]:
+        if self._store.blocks:
+            context.budget.leave_loop()
+        if (stored := self._store.get(self._key)) is None:
+            where = "" if self._store.blocks else ", and without Redis only in the process that started it"
+            raise NotFound(f"no such game; one lasts {self._store.lifetime} s after its last move{where}")
+        if len(stored) > 16 * _MOST_INLINE_CELLS:
+            context.budget.leave_loop()
+        game = GameRecord.decode(stored)
+        if len(game.board) * len(game.board[0]) > _MOST_INLINE_CELLS:
+            context.budget.leave_loop()
+        return stored, game, game.minefield()
+
+    def _reply(self, game: GameRecord, state: State) -> Game:
+        is_over = state != "playing"
+        return Game(
+            id=self._id,
+            state=state,
+            mode=game.mode,
+            topology=game.topology,
+            rows=len(game.board),
+            cols=len(game.board[0]),
+            mines=game.mines,
+            board=game.board,
+            turn=game.turn,
+            layout=game.layout if is_over else None,
+            seed=game.seed if is_over else None,
+        )
+
+
+def _play(game: GameRecord, field: Minefield, move: Move, context: Context) -> bool:
+    """Make a move on both. False if it had been made already."""
+    if field.state != "playing" and _was_last(game, field, move):
+        return False
+    if move.action in ("mark", "unmark"):
+        changed = field.set_flag(move)
+    elif changed := bool(targets := field.targets(move)):
+        _lay_mines(game, field, move, targets, context)
+        field.open(targets)
+        game.reveals.append(Reveal(game.turn, field.place_of(move.cell), targets))
+    if changed:
+        game.board, game.turn = field.position().lines(), game.turn + 1
+    return changed
+
+
+def _lay_mines(game: GameRecord, field: Minefield, move: Move, targets: list[int], context: Context) -> None:
+    layout = None
+    if not game.layout:
+        layout = first_layout(game, field, move.cell, context)
+    elif game.mode == "fair":
+        layout = fair_layout(game, field, targets, context)
+    if layout is not None:
+        game.layout, field.mined = layout_rows(layout, field.cols), layout.tobytes()
+
+
+def _was_last(game: GameRecord, field: Minefield, move: Move) -> bool:
+    last = Reveal._make(game.reveals[-1])
+    return (last.place, last.action) == (field.place_of(move.cell), move.action)

@@ -1,0 +1,95 @@
+"""Judge one move by the position that the player saw."""
+
+import math
+from typing import Final
+
+import numpy as np
+
+from sapper.operations.explanations import Narrator
+from sapper.operations.guesses import percent
+from sapper.operations.hints import hint_from
+from sapper.operations.scene import Scene
+from sapper.schemas.common import Cell
+from sapper.schemas.reviews import ReviewedMove, Verdict
+from sapper.solver.rules import CLEAR, MINED, UNDECIDED, Contradiction
+
+_NEARLY_ONE: Final = math.nextafter(1, 0)
+
+
+def judge(move: ReviewedMove, scene: Scene, targets: list[int]) -> None:
+    """Fill in the verdict and the risk. Raises OutOfTime rather than give a verdict that is not proved."""
+    verdicts, complete = scene.inquiry.forced(leaving_time=True)
+    stepped_on = verdicts[np.isin(scene.cell_places, targets)]
+    if (stepped_on == CLEAR).all():
+        judge_safe(move, scene.cell(targets[0]))
+    elif MINED in stepped_on:
+        move.verdict, move.mine_probability = "blunder", 1.0
+    elif not complete:
+        raise scene.context.budget.exhausted()
+    else:
+        move.mine_probability, move.exact = _risk(scene, targets)
+        guess: Verdict = "needless-guess" if CLEAR in verdicts else "forced-guess"
+        move.verdict = "blunder" if move.mine_probability == 1 else guess
+
+
+def judge_safe(move: ReviewedMove, stepped_on: Cell) -> None:
+    move.verdict, move.reason = "safe", "Provably safe."
+    move.best, move.mine_probability, move.best_mine_probability = stepped_on, 0.0, 0.0
+
+
+def advise(move: ReviewedMove, scene: Scene, targets: list[int]) -> bool:
+    """Fill in the best move, the reason and the missed proof. False if time ran out on the proof."""
+    hint = hint_from(scene, "best", explain=True)
+    move.best, move.best_mine_probability = hint.move, hint.mine_probability
+    move.clues, move.proof = hint.clues, hint.steps or []
+    move.exact &= hint.exact
+    risk = percent(move.mine_probability or 0)
+    if move.verdict == "opening":
+        move.reason = "The opening move."
+    elif move.verdict == "forced-guess" and move.best == move.cell:
+        move.reason = f"No cell was safe, and this was the best guess, at a risk of {risk}."
+    elif move.verdict == "forced-guess":
+        best_risk = percent(hint.mine_probability or 0)
+        move.reason = f"No cell was safe. This risked {risk}; the best guess was {move.best}, at {best_risk}."
+    elif move.verdict == "needless-guess":
+        move.reason = f"This risked {risk} while {move.best} was safe. {hint.reason}"
+    else:
+        return _explain_blunder(move, scene, targets)
+    return hint.kind != "safe" or bool(move.proof)
+
+
+def _explain_blunder(move: ReviewedMove, scene: Scene, targets: list[int]) -> bool:
+    verdicts = scene.inquiry.forced().verdicts
+    mines = np.flatnonzero(np.isin(scene.cell_places, targets) & (verdicts == MINED)).tolist()
+    if not mines:
+        move.reason = "The flags were wrong: no layout left all the cells of this chord safe."
+        return True
+    move.reason = f"{scene.cells(mines[:1])[0]} was provably a mine."
+    move.clues, move.proof = [], []
+    wanted = np.full_like(verdicts, UNDECIDED)
+    wanted[mines[0]] = MINED
+    with scene.prover() as prover:
+        if not prover.prove(wanted):
+            return False
+        proof = prover.proof_of(mines[0])
+        move.clues = scene.at(scene.rule_places[proof.rules].tolist())
+        move.proof = list(map(Narrator(scene, prover).step, proof.steps))
+    move.reason += f" {move.proof[-1].text}"
+    return True
+
+
+def _risk(scene: Scene, targets: list[int]) -> tuple[float, bool]:
+    """The chance that any target is a mine, and whether that is exact: each in turn, given those before."""
+    risk, exact = 0.0, True
+    for count, target in enumerate(targets):
+        if count:
+            scene = scene.assuming_safe([targets[count - 1]])
+        try:
+            with scene.context.budget.portion(1 / (len(targets) - count)):
+                odds = scene.odds()
+        except Contradiction:
+            return 1.0, True
+        if (chance := odds.chances[scene.cell_places == target].item()) == 1:
+            return 1.0, True
+        risk, exact = risk + (1 - risk) * chance, exact and not odds.margin
+    return min(risk, _NEARLY_ONE), exact

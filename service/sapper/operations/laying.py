@@ -1,0 +1,46 @@
+"""Where a game's mines go, in each mode."""
+
+import random
+
+import numpy as np
+
+from sapper.operations.scene import scene_of
+from sapper.play.generating import no_guess_layout
+from sapper.play.minefield import Minefield
+from sapper.play.replay import Field
+from sapper.schemas.common import Cell
+from sapper.solver.context import Context
+from sapper.solver.rules import CLEAR, Contradiction, Layout
+from sapper.store.game_record import GameRecord
+
+
+def first_layout(game: GameRecord, field: Minefield, start: Cell, context: Context) -> Layout:
+    if game.mode == "no-guess":
+        grid = Field(field.rows, field.cols, field.topology, start)
+        return no_guess_layout(grid, game.mines, game.seed, context, game.difficulty).layout
+    others = np.zeros(field.rows * field.cols - 1, np.bool_)
+    others[random.Random(game.seed).sample(range(len(others)), game.mines)] = True
+    return np.insert(others, field.place_of(start), False)
+
+
+def fair_layout(game: GameRecord, field: Minefield, targets: list[int], context: Context) -> Layout | None:
+    """One that spares the targets, if the player had to guess and they could be safe.
+
+    It never looks at the present mines. Otherwise a player could learn of one from an error or a delay.
+    """
+    scene = scene_of(field.position(), field.topology, game.mines, context)
+    verdicts, complete = scene.inquiry.forced()
+    if CLEAR in verdicts:
+        return None
+    if not complete:
+        raise context.budget.exhausted()
+    spared = scene.assuming_safe(targets)
+    try:
+        drawn, _ = spared.inquiry.samples(1, game.seed + len(game.reveals))
+    except Contradiction:
+        return None
+    if not drawn:
+        raise context.budget.exhausted()
+    layout = np.zeros(len(scene.codes), np.bool_)
+    layout[spared.cell_places] = drawn[0]
+    return layout

@@ -1,0 +1,157 @@
+"""Go back over a game, move by move."""
+
+from collections import Counter
+from contextlib import suppress
+from typing import Final
+
+import numpy as np
+
+from sapper.board.position import COVERED, Position
+from sapper.errors import InvalidInput, OutOfTime, StateConflict
+from sapper.operations.judging import advise, judge, judge_safe
+from sapper.operations.scene import Scene, cell_at, scene_of
+from sapper.play.minefield import Minefield, Reveal, untouched
+from sapper.schemas.reviews import Review, ReviewedMove, ReviewRequest, Verdict
+from sapper.solver.context import Context
+from sapper.solver.rules import CLEAR
+
+_MOST_LIGHT_CELLS: Final = 2500
+_REPLY_SECONDS_A_CELL: Final = 4e-6
+_SAME_RISK: Final = 1e-9
+_NOUNS: Final[dict[Verdict | None, tuple[str, str]]] = {
+    "forced-guess": ("forced guess", "forced guesses"),
+    "needless-guess": ("needless guess", "needless guesses"),
+    "blunder": ("blunder", "blunders"),
+    None: ("move that time ran out on", "moves that time ran out on"),
+}
+
+
+def reviews(request: ReviewRequest, context: Context) -> Review:
+    """Review a game from its layout and moves.
+
+    Each probe or chord is judged by what the player could know, with the best move and any missed proof.
+    """
+    context.budget.leave_loop()
+    reading = request.reading()
+    assert reading.layout is not None  # it was read as a layout
+    mines = int(reading.layout.sum())
+    if mines == reading.layout.size:
+        raise InvalidInput("layout: every cell is a mine, so there is no game to review")
+    topology = reading.topology or request.topology
+    field = Minefield(untouched(*reading.layout.shape), topology, mines, reading.layout.tobytes())
+    reveals = []
+    for turn, move in enumerate(request.moves):
+        try:
+            if move.action in ("mark", "unmark"):
+                field.set_flag(move)
+            elif targets := field.targets(move):
+                field.open(targets)
+                reveals.append(Reveal(turn, field.place_of(move.cell), targets))
+        except (InvalidInput, StateConflict) as error:
+            raise InvalidInput(f"moves.{turn}: {error.detail}") from None
+    review = review_of(field, reveals, context)
+    review.warnings += reading.warnings
+    return review
+
+
+def review_of(field: Minefield, reveals: list[Reveal], context: Context) -> Review:
+    """Of the game that led to `field`."""
+    budget, cells = context.budget, field.rows * field.cols
+    budget.leave_loop()
+    if cells > _MOST_LIGHT_CELLS:
+        budget.go_heavy()
+    budget.deadline -= min(cells * _REPLY_SECONDS_A_CELL, budget.seconds / 2)
+    reviewer = _Reviewer(field, reveals, context)
+    with budget.portion(0.7):
+        reviewer.judge_all()
+    complete = reviewer.advise_all()
+    bad_luck, ending = _ending(reviewer.moves[-1]) if field.state == "lost" else (None, None)
+    return Review(
+        state=field.state,
+        board=field.position().lines(),
+        mines=field.mines,
+        moves=reviewer.moves,
+        bad_luck=bad_luck,
+        summary=f"{ending or ('Won.' if field.state == 'won' else 'Unfinished.')} {_tally(reviewer.moves)}",
+        complete=complete,
+        warnings=[] if complete else ["Time ran out before the review was whole."],
+    )
+
+
+class _Reviewer:
+    """Takes the last move first, since it matters most if time runs out."""
+
+    def __init__(self, field: Minefield, reveals: list[Reveal], context: Context) -> None:
+        self._field, self._reveals, self._context = field, reveals, context
+        self._codes = np.frombuffer(field.position().codes, np.uint8)
+        self._opened_by = np.full(len(self._codes), len(reveals))
+        self.moves: list[ReviewedMove] = []
+        replay = Minefield(untouched(field.rows, field.cols), field.topology, field.mines, field.mined)
+        for step, reveal in enumerate(reveals):
+            opened = replay.open(reveal.targets)
+            self._opened_by[opened] = step
+            cell, *cells = (cell_at(place, field.cols) for place in (reveal.place, *opened))
+            self.moves.append(ReviewedMove(turn=reveal.turn, action=reveal.action, cell=cell, opened=cells))
+
+    def judge_all(self) -> None:
+        if not self.moves:
+            return
+        self.moves[0].verdict = "opening"
+        self.moves[0].mine_probability = self._field.mines / len(self._codes)
+        if last := len(self.moves) - 1:
+            self._judge(last)
+        proved: set[int] = set()  # a cell that was once provably safe stays so
+        for step in range(1, last):
+            targets = self._reveals[step].targets
+            if proved.issuperset(targets):
+                judge_safe(self.moves[step], cell_at(targets[0], self._field.cols))
+            else:
+                proved.update(self._judge(step))
+
+    def advise_all(self) -> bool:
+        """False if any part of the review is missing."""
+        complete, budget = True, self._context.budget
+        for step, move in reversed(list(enumerate(self.moves))):
+            done = move.verdict == "safe"
+            if move.verdict and not done and budget.remaining():
+                with suppress(OutOfTime), budget.portion(0.5):
+                    done = advise(move, self._scene_before(step), self._reveals[step].targets)
+            complete &= done
+        return complete
+
+    def _judge(self, step: int) -> list[int]:
+        """Returns the cells that were provably safe."""
+        budget = self._context.budget
+        if budget.remaining():
+            with suppress(OutOfTime), budget.portion(0.5):
+                scene = self._scene_before(step)
+                judge(self.moves[step], scene, self._reveals[step].targets)
+                return list(scene.cell_places[scene.inquiry.forced().verdicts == CLEAR].tolist())
+        return []
+
+    def _scene_before(self, step: int) -> Scene:
+        field = self._field
+        codes = np.where(self._opened_by < step, self._codes, np.uint8(COVERED))
+        position = Position(field.rows, field.cols, codes.tobytes())
+        return scene_of(position, field.topology, field.mines, self._context)
+
+
+def _ending(last: ReviewedMove) -> tuple[bool | None, str]:
+    """Whether a loss was bad luck, and that in words."""
+    if last.verdict == "opening":
+        return True, "Bad luck: the first probe hit a mine."
+    if last.verdict == "blunder":
+        return False, "Not bad luck: the last move was provably fatal."
+    if last.verdict == "needless-guess":
+        return False, "Not bad luck: the last move was a guess while a safe cell existed."
+    if last.mine_probability is None or last.best_mine_probability is None:
+        return None, "Lost."
+    if last.mine_probability > last.best_mine_probability + _SAME_RISK:
+        return False, "Not only bad luck: a guess was forced, but the best one was safer."
+    return True, "Bad luck: a guess was forced, and this one was no riskier than the best."
+
+
+def _tally(moves: list[ReviewedMove]) -> str:
+    counts = Counter(move.verdict for move in moves)
+    parts = [f"{count} {nouns[count > 1]}" for verdict, nouns in _NOUNS.items() if (count := counts[verdict])]
+    return f"In all: {', '.join(parts)}." if parts else "No guess after the opening."

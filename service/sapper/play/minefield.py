@@ -1,0 +1,102 @@
+"""The rules of the game: what a move may do, and what it opens."""
+
+from typing import Literal, NamedTuple
+
+from sapper.board.grid import Topology, neighbour_table
+from sapper.board.position import COVERED, FLAG, MINE, Position
+from sapper.errors import InvalidInput, StateConflict
+from sapper.schemas.common import Cell
+from sapper.schemas.games import Move, State
+
+
+class Reveal(NamedTuple):
+    """A probe or chord that opened something. It can be played again without the flags that it relied on."""
+
+    turn: int
+    place: int
+    targets: list[int]  # the cells that it stepped on
+
+    @property
+    def action(self) -> Literal["probe", "chord"]:
+        return "probe" if self.targets == [self.place] else "chord"
+
+
+class Minefield:
+    """A board in play. Only `open` reads `mined`, so the mines may be laid or moved until then."""
+
+    def __init__(self, position: Position, topology: Topology, mines: int, mined: bytes) -> None:
+        self.rows, self.cols, self.topology, self.mines = position.rows, position.cols, topology, mines
+        self.mined = mined  # 1 or 0 for each cell
+        self._shown = bytearray(position.codes)
+        self._neighbours = neighbour_table(self.rows, self.cols, topology)
+        self._safe_left = sum(map(self._shown.count, (COVERED, FLAG, MINE))) - mines
+
+    @property
+    def state(self) -> State:
+        return "lost" if MINE in self._shown else "playing" if self._safe_left else "won"
+
+    def position(self) -> Position:
+        return Position(self.rows, self.cols, bytes(self._shown))
+
+    def place_of(self, cell: Cell) -> int:
+        if cell.row >= self.rows or cell.col >= self.cols:
+            raise InvalidInput(f"{cell!s:.40} is off a board of {self.rows} rows and {self.cols} columns")
+        return cell.row * self.cols + cell.col
+
+    def set_flag(self, move: Move) -> bool:
+        """Mark or unmark. False if the cell was that way already."""
+        place, wanted = self._place_to_move(move), FLAG if move.action == "mark" else COVERED
+        was = self._shown[place]
+        if was < COVERED:
+            if wanted == FLAG:
+                raise StateConflict(f"{move.cell} is open, so it cannot be marked")
+            return False
+        self._shown[place] = wanted
+        return was != wanted
+
+    def targets(self, move: Move) -> list[int]:
+        """The cells that a probe or chord would step on: none if they are open already."""
+        place = self._place_to_move(move)
+        code = self._shown[place]
+        if move.action == "probe":
+            if code == FLAG:
+                raise StateConflict(f"{move.cell} is marked; unmark it to probe it")
+            return [place] if code == COVERED else []
+        if code >= COVERED:
+            raise StateConflict(f"{move.cell} is covered, and a chord needs a clue")
+        around = self._around(place)
+        covered = [near for near in around if self._shown[near] == COVERED]
+        flags = sum(self._shown[near] == FLAG for near in around)
+        if covered and flags != code:
+            raise StateConflict(f"the {code} at {move.cell} touches {flags} flag{'s' * (flags != 1)}")
+        return covered
+
+    def open(self, targets: list[int]) -> list[int]:
+        """Step on cells, and flood from each 0, over flags too. Returns all that opened, in reading order."""
+        waiting, opened = list(targets), []
+        while waiting:
+            if self._shown[place := waiting.pop()] not in (COVERED, FLAG):
+                continue
+            opened.append(place)
+            if self.mined[place]:
+                self._shown[place] = MINE
+                continue
+            around = self._around(place)
+            self._shown[place] = clue = sum(map(self.mined.__getitem__, around))
+            self._safe_left -= 1
+            if not clue:
+                waiting += around
+        return sorted(opened)
+
+    def _place_to_move(self, move: Move) -> int:
+        place = self.place_of(move.cell)
+        if self.state != "playing":
+            raise StateConflict(f"the game is over: it was {self.state}")
+        return place
+
+    def _around(self, place: int) -> list[int]:
+        return [near for near in self._neighbours[place].tolist() if near >= 0]
+
+
+def untouched(rows: int, cols: int) -> Position:
+    return Position(rows, cols, bytes([COVERED]) * (rows * cols))
