@@ -28,6 +28,7 @@ OUTAGES = [(0.2, "freeze", "thaw"), (0.4, "stop", "start"), (0.6, "freeze", "tha
 LONGEST_OUTAGE = 15  # seconds
 MOST_GROWTH = 1.1  # of the median memory, from the second quarter of the run to the last
 STAGES = 8
+CUT_SHORT = "without completing response"  # how uvicorn logs a download that lost its Redis
 
 
 @contextmanager
@@ -102,7 +103,8 @@ def report(load: Load, memory: dict[str, list[float]], logs: str) -> list[str]:
     )
     failures = list(load.faults)
     internal = sum(count for (_, status), count in load.statuses.items() if status == 500)
-    errors = [line[:600] for line in logs.splitlines() if '"level": "error"' in line or "Traceback" in line]
+    lines = [line for line in logs.splitlines() if CUT_SHORT not in line]
+    errors = [line[:600] for line in lines if '"level": "error"' in line or "Traceback" in line]
     print(f"wrong or missing answers: {len(load.faults)}; 500s: {internal}; errors logged: {len(errors)}")
     failures += errors + [f"{internal} replies were 500"] * bool(internal)
 
