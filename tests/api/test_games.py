@@ -4,6 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+import sapper
+from sapper.errors import NotFound, StateConflict
 from tests.server import running_server
 
 
@@ -55,6 +57,23 @@ def test_a_layout_file_is_reviewed_with_its_moves_in_the_query(server):
     moves = json.dumps([{"action": "probe", "cell": {"row": 0, "col": 0}}])
     reply = server.client.post("/v1/reviews", params={"moves": moves}, content="..*\r\n...\r\n")
     assert reply.json()["board"] == ["01.", "01."]
+
+
+def test_the_client_plays_and_reviews(server):
+    with sapper.Client(server.url) as client:
+        game = client.start_game(3, 3, 8)
+        assert client.move(game.id, "mark", (0, 0)) == client.game(game.id)
+        with pytest.raises(StateConflict):
+            client.move(game.id, "probe", (0, 0))
+        with pytest.raises(NotFound):
+            client.game("../jobs")
+        won = client.move(game.id, "probe", (1, 1))
+        moves = [
+            {"action": "mark", "cell": {"row": 0, "col": 0}},
+            {"action": "probe", "cell": {"row": 1, "col": 1}},
+        ]
+        assert client.review_game(game.id) == client.review(won.layout, moves)
+        assert won.board == ["F..", ".8.", "..."]
 
 
 def test_moves_at_once_on_one_server_are_all_kept(server):

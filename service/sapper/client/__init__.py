@@ -2,13 +2,13 @@
 
 from sapper.client.batches import Batches
 from sapper.client.connection import NoService, ServerProblem
+from sapper.client.games import Games
 from sapper.client.jobs import Jobs
-from sapper.client.solving import Solving
 
 __all__ = ["Client", "NoService", "ServerProblem"]
 
 
-class Client(Solving, Batches, Jobs):
+class Client(Games, Batches, Jobs):
     """Options are the fields of the matching request. Threads may share one client.
 
     A busy server's `Retry-After` is followed while a call's pauses add up to `max_wait` seconds at most.

@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from email.utils import parsedate_to_datetime
 from typing import Any, Final, Self, TypeVar
+from urllib.parse import quote
 
 import httpx
 from pydantic import BaseModel, ValidationError
 
 from sapper import errors
-from sapper.errors import InvalidInput, SapperError
+from sapper.errors import InvalidInput, NotFound, SapperError
 from sapper.schemas.common import Problem
 from sapper.schemas.lines import LineResult
 
@@ -123,6 +124,12 @@ class Connection:
             yield
         except (httpx.HTTPError, UnicodeError) as error:
             raise NoService(f"{outcome} from {self._url}: {str(error) or type(error).__name__}") from None
+
+
+def path_of(kind: str, id: str) -> str:
+    if not id.strip(".") or "/" in id:  # these would name another route
+        raise NotFound(f"no such {kind}")
+    return f"{kind}s/{quote(id)}"
 
 
 def _address(url: str) -> httpx.URL:

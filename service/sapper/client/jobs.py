@@ -7,11 +7,10 @@ from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from typing import IO, Final
-from urllib.parse import quote
 
-from sapper.client.connection import Connection
+from sapper.client.connection import Connection, path_of
 from sapper.client.sources import BLOCK, AnyLines, blocks_of
-from sapper.errors import BodyTooLarge, InvalidInput, NotFound
+from sapper.errors import BodyTooLarge, InvalidInput
 from sapper.schemas.jobs import MAX_JOB_BYTES, Job
 from sapper.schemas.lines import NDJSON, LineResult
 from sapper.schemas.sizes import MIB
@@ -82,6 +81,4 @@ class _FromStart:
 
 
 def _path(id: str) -> str:
-    if not id.strip(".") or "/" in id:  # these would name another route
-        raise NotFound("no such job")
-    return f"jobs/{quote(id)}"
+    return path_of("job", id)

@@ -100,8 +100,9 @@ def file_fields(data: bytes, field: str, format: object, *, is_json: bool = Fals
 def plain_fields(fields: Mapping[str, Any]) -> dict[str, Any]:
     """A Python caller's arguments as JSON would hold them."""
     plain = {key: _plain(value) for key, value in fields.items()}
-    if isinstance(start := plain.get("start"), tuple) and len(start) == 2:
-        plain["start"] = {"row": _plain(start[0]), "col": _plain(start[1])}
+    for field in "start", "cell":
+        if isinstance(cell := plain.get(field), tuple) and len(cell) == 2:
+            plain[field] = {"row": _plain(cell[0]), "col": _plain(cell[1])}
     if isinstance(legend := plain.get("legend"), Mapping):
         plain["legend"] = {str(symbol): _plain(meaning) for symbol, meaning in legend.items()}
     for field in "board", "layout":
