@@ -11,6 +11,7 @@ from sapper.operations.table import OPERATIONS
 from sapper.schemas.lines import MAX_BATCH_BYTES, MAX_BATCH_LINES, NDJSON
 from sapper.schemas.sizes import MAX_BODY, MIB
 
+_NOT_BLANK: Final = {"type": "string", "pattern": r"[^\t-\r \x1a]"}
 _LINES: Final = [
     {"id": "a", "op": "consistency", "input": {"board": ["1."]}},
     {"id": "b", "op": "puzzles/check", "input": {"board": ["1..", ".."]}},
@@ -50,7 +51,7 @@ A JSON object for each line, in order.
 
 def _ndjson(lines: list[Any]) -> dict[str, Any]:
     example = {"value": "".join(f"{json.dumps(line)}\n" for line in lines)}
-    return {NDJSON: {"schema": {"type": "string"}, "examples": {"one-good-one-bad": example}}}
+    return {NDJSON: {"schema": _NOT_BLANK, "examples": {"one-good-one-bad": example}}}
 
 
 _COUNT: Final = {"description": "How many results a whole reply has.", "schema": {"type": "integer"}}

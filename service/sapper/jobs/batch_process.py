@@ -9,11 +9,13 @@ import subprocess
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
+from typing import Final
 
 from sapper.jobs.batch_messages import LENGTH, Report, Start, framed
 
 # A new interpreter, since a fork of a threaded process may inherit a lock that nothing will release.
 COMMAND = [sys.executable, "-P", "-m", "sapper.jobs.batch_child"]
+_LONGEST_START: Final = 900  # seconds: enough to compile the kernel on a busy machine
 
 
 class Process:
@@ -54,7 +56,7 @@ async def running_process(cache_url: str | None, niceness: int) -> AsyncIterator
             with closing(writer):
                 process = Process(reader, writer)
                 process.send(Start(cache_url))
-                await process.report()
+                await asyncio.wait_for(process.report(), _LONGEST_START)
                 yield process
         finally:
             child.kill()
