@@ -10,8 +10,10 @@ from sapper.solver import cpsat, quick
 from sapper.solver.canonical import canonical_form
 from sapper.solver.context import Context
 from sapper.solver.cpsat.conflict import shrink
+from sapper.solver.kernel.subsets import count_subset
+from sapper.solver.kernel.workspace import DONE, IMPOSSIBLE, NO_TOTAL
 from sapper.solver.recall import recall
-from sapper.solver.rules import Contradiction, Puzzle, Rules
+from sapper.solver.rules import Puzzle, Rules
 
 Rule = tuple[list[int], int]
 
@@ -36,32 +38,41 @@ def forcing_rules(
     context: Context,
 ) -> list[int]:
     """A minimal few of `rules` that clash with `denial`, keeping early ones by choice. Raises OutOfTime."""
+    puzzle, _ = renumbered([denial, *rules], cell_count, total)
+    if engine == "auto":
+        with suppress(_TooDear):
+            return _by_counting(puzzle, context)
+    return _by_cpsat(puzzle, context)
+
+
+def _by_counting(puzzle: Puzzle, context: Context) -> list[int]:
+    """Rule 0 is the denial. It is left out of the result, and the others are numbered from 0."""
+    memory, total = quick.workspaces.take(), NO_TOTAL if puzzle.total is None else puzzle.total
 
     def clash(chosen: list[int]) -> bool:
         context.budget.check()
-        try:
-            if quick.count(renumbered([denial, *(rules[r] for r in chosen)], cell_count, total)[0], context):
-                return False
-        except Contradiction:
-            return True
-        raise _TooDear
+        subset = np.array([0, *chosen], np.int32)
+        status = count_subset(memory.work, *puzzle.rules, total, subset, quick.QUICK_EFFORT)
+        if status not in (DONE, IMPOSSIBLE):
+            raise _TooDear
+        return status == IMPOSSIBLE
 
-    if engine == "auto":
-        with suppress(_TooDear):
-            return _shrink_nearest(len(rules), clash)
-    return _by_cpsat(renumbered([denial, *rules], cell_count, total)[0], context)
+    try:
+        return [rule - 1 for rule in _shrink_nearest(list(range(1, len(puzzle.rules.needs))), clash)]
+    finally:
+        quick.workspaces.give_back(memory)
 
 
-def _shrink_nearest(count: int, clash: Callable[[list[int]], bool]) -> list[int]:
+def _shrink_nearest(rules: list[int], clash: Callable[[list[int]], bool]) -> list[int]:
     size = 4
-    while size < count and not clash(list(range(size))):
+    while size < len(rules) and not clash(rules[:size]):
         size *= 2
-    *_, fewest = list(range(min(size, count))), *shrink(list(range(min(size, count))), clash)
+    *_, fewest = rules[:size], *shrink(rules[:size], clash)
     return fewest
 
 
 def _by_cpsat(puzzle: Puzzle, context: Context) -> list[int]:
-    """Rule 0 is the denial. It is left out of the result, and the others are numbered from 0."""
+    """The same, for rules that are too dear to count."""
 
     def compute() -> list[int]:
         core = cpsat.minimal_conflict(puzzle, context)
