@@ -63,7 +63,8 @@ def test_the_other_methods(client):
     assert client.probabilities(ROWS, 2).probabilities[3] == [1, 0, 1, 0]
     assert client.simulate(rows=3, cols=3, mines=0, games=4).wins == 4
     assert client.constraints([{"cells": ["a", "b"], "mines": 1}]).probabilities == {"a": 0.5, "b": 0.5}
-    assert len(CALLS) + 3 == len(OPERATIONS)
+    assert client.review(["*."], []).board == [".."]
+    assert len(CALLS) + 4 == len(OPERATIONS)
 
 
 def test_errors_are_rebuilt(client):

@@ -1,7 +1,6 @@
 """Simulate in this process: on every core, with a progress bar, until done or Ctrl-C."""
 
 import math
-import os
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +12,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 from sapper.cli.asking import ending_on_ctrl_c, showing_log
 from sapper.cli.deals import read_deals
 from sapper.errors import InvalidInput
+from sapper.jobs.batch_cores import usable_cores
 from sapper.operations.simulations import summarise
 from sapper.play.kernel.simulating import WON
 from sapper.play.simulation import Run
@@ -43,14 +43,10 @@ def simulate_here(
     interrupted = True
     with suppress(KeyboardInterrupt), bar:
         budget = Budget(seconds or math.inf)
-        run.play_on_threads(workers or _cores(), budget, lambda done: bar.update(task, completed=done))
+        run.play_on_threads(workers or usable_cores(), budget, lambda done: bar.update(task, completed=done))
         interrupted = False
     _write(outcomes, np.where(run.outcomes() & WON, b"1", b"0").tobytes() + b"\n")
     return summarise(run), interrupted
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _write(path: Path | None, content: bytes) -> None:
