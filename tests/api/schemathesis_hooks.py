@@ -5,14 +5,17 @@ from types import NoneType
 import schemathesis
 
 from sapper.schemas.common import DEFAULT_TIME_LIMIT, MAX_TIME_LIMIT
+from sapper.schemas.lines import NDJSON
 
 SHORT = 0.02
+
+schemathesis.serializer.alias(NDJSON, "text/plain")
 
 
 @schemathesis.hook
 def before_call(context, case, kwargs):
     # Any value sent as text is a string, so it cannot break the schema of a text body.
-    if (case.media_type or "").startswith("text/") and isinstance(
+    if (case.media_type or "").startswith(("text/", NDJSON)) and isinstance(
         case.body, (int, float, list, dict, NoneType)
     ):
         case.body = str(case.body)

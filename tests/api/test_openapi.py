@@ -6,14 +6,15 @@ import sys
 from sapper.api.examples import REPLY_EXAMPLES, REQUEST_EXAMPLES
 from sapper.api.spec import render_spec
 from sapper.operations.table import OPERATIONS
-from tests.server import ROOT
+from tests.server import ROOT, running_server
 
-# A board can match the schema and still be ragged or impossible.
+# A board can match the schema and still be ragged or impossible; a game or a job, unknown or in
+# the wrong state.
 SCHEMATHESIS_CONFIG = """
 hooks = "tests.api.schemathesis_hooks"
 
 [checks.positive_data_acceptance]
-expected-statuses = [200, 422]
+expected-statuses = [200, 201, 202, 404, 409, 422]
 """
 
 
@@ -55,13 +56,13 @@ def test_the_docs_page_needs_only_this_server(server):
         assert server.client.get(link).status_code == 200
 
 
-def test_schemathesis_finds_nothing(server, tmp_path):
+def test_schemathesis_finds_nothing(redis_server, tmp_path):
     (tmp_path / "schemathesis.toml").write_text(SCHEMATHESIS_CONFIG)
-    command = [sys.executable, "-m", "schemathesis.cli", "run", f"{server.url}/openapi.json"]
     options = ["--checks=all", "--seed=1", "--max-examples=25", "--generation-database=none", "--no-color"]
+    options.append("--exclude-checks=use_after_free")  # DELETE cancels a job, whose results stay readable
     env = os.environ | {"PYTHONPATH": str(ROOT)}
-    run = subprocess.run(
-        command + options, cwd=tmp_path, env=env, capture_output=True, text=True, timeout=300
-    )
+    with running_server({"SAPPER_REDIS_URL": redis_server.url, "SAPPER_BATCH_PROCESSES": "1"}) as server:
+        command = [sys.executable, "-m", "schemathesis.cli", "run", f"{server.url}/openapi.json", *options]
+        run = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True, timeout=300)
     assert run.returncode == 0, run.stdout + run.stderr
     assert re.search(r"\d+ generated, \d+ passed", run.stdout), run.stdout
