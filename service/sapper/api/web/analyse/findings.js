@@ -1,19 +1,18 @@
 // What the solver found, in words.
 
 import { element } from "../shell/dom.js";
-import { count, marginNote, nameOf, percent, withCellNames } from "../shell/wording.js";
+import { count, marginNote, nameOf, percent, prose } from "../shell/wording.js";
 
 const MOST_NAMED = 12;
 
-const words = (text, className = "") => element("p", { className }, ...withCellNames(text));
-
 const headline = (kind, title, ...rest) =>
-  element("div", { className: `headline ${kind}` }, element("h2", {}, ...withCellNames(title)), ...rest);
+  element("div", { className: `headline ${kind}` }, prose("h2", title), ...rest);
 
 const figure = (value, label) => element("div", {}, element("dt", {}, label), element("dd", {}, value));
 
 const names = (cells) =>
-  cells.slice(0, MOST_NAMED).map(nameOf).join(" ") + (cells.length > MOST_NAMED ? ` and ${cells.length - MOST_NAMED} more` : "");
+  cells.slice(0, MOST_NAMED).map(nameOf).join(" ") +
+  (cells.length > MOST_NAMED ? ` and ${cells.length - MOST_NAMED} more` : "");
 
 export const waiting = () => [headline("waiting", "Analysing…")];
 
@@ -24,19 +23,26 @@ export function describeAnalysis({ hint, deductions, probabilities, warnings, so
     figure(layouts(probabilities), "Layouts"),
   ];
   const cautions = [
-    deductions.wrong_flags.length > 0 && !warnings.some((text) => text.startsWith("Flagged"))
-      && `Flagged but safe: ${names(deductions.wrong_flags)}.`,
+    deductions.wrong_flags.length > 0 &&
+      !warnings.some((text) => text.startsWith("Flagged")) &&
+      `Flagged but safe: ${names(deductions.wrong_flags)}.`,
     marginNote(probabilities),
     ...warnings,
   ];
-  const others = hint.alternatives.map(({ cell, mine_probability: chance }) => `${nameOf(cell)}\u00a0${percent(chance, hint.exact)}`);
+  const others = hint.alternatives.map(
+    ({ cell, mine_probability: chance }) => `${nameOf(cell)}\u00a0${percent(chance, hint.exact)}`,
+  );
   return [
     bestMove(hint),
-    words(hint.reason),
-    others.length > 0 && words(`Next best: ${others.join(", ")}`, "muted"),
+    prose("p", hint.reason),
+    others.length > 0 && prose("p", `Next best: ${others.join(", ")}`, "muted"),
     element("dl", { className: "figures" }, ...figures),
-    ...cautions.filter(Boolean).map((text) => words(text, "caution")),
-    words(`${probabilities.exact ? "Exact" : "Estimated"} chances, in ${Math.ceil(solver.elapsed_ms)} ms`, "footnote"),
+    ...cautions.filter(Boolean).map((text) => prose("p", text, "caution")),
+    prose(
+      "p",
+      `${probabilities.exact ? "Exact" : "Estimated"} chances, in ${Math.ceil(solver.elapsed_ms)} ms`,
+      "footnote",
+    ),
   ];
 }
 
@@ -53,16 +59,25 @@ function bestMove({ kind, move, mine_probability: chance, win_probability: winni
 function layouts({ layout_count: exactly, log10_layouts: log }) {
   if (exactly !== null && exactly < 1e6) return exactly.toLocaleString("en");
   if (log === null) return "?";
-  return element("span", { ariaLabel: `about 10 to the ${Math.round(log)}`, role: "img" }, "10", element("sup", {}, `${Math.round(log)}`));
+  return element(
+    "span",
+    { ariaLabel: `about 10 to the ${Math.round(log)}`, role: "img" },
+    "10",
+    element("sup", {}, `${Math.round(log)}`),
+  );
 }
 
 export function describeProblem({ conflict, message }, retry) {
   if (!conflict) {
     const again = element("button", { type: "button", onclick: retry }, "Try again");
-    return [headline("clash", "No analysis"), words(message), again];
+    return [headline("clash", "No analysis"), prose("p", message), again];
   }
   const { clues, mined, uses_total: total } = conflict;
-  const parts = [clues.length && count(clues.length, "clue"), mined.length && count(mined.length, "mine"), total && "the total"];
+  const parts = [
+    clues.length && count(clues.length, "clue"),
+    mined.length && count(mined.length, "mine"),
+    total && "the total",
+  ];
   const blamed = new Intl.ListFormat("en-GB").format(parts.filter(Boolean));
-  return [headline("clash", "No layout fits", element("p", {}, `Look at ${blamed}`)), words(message)];
+  return [headline("clash", "No layout fits", element("p", {}, `Look at ${blamed}`)), prose("p", message)];
 }

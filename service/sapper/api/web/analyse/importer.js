@@ -33,7 +33,8 @@ export class Importer {
     });
     this.#dialog.addEventListener("close", () => this.cancel());
     addEventListener("paste", (event) => {
-      if (!byId("analyse-screen").hidden && !isTyping(event) && !isDialogOpen()) this.#receive(event.clipboardData);
+      if (!byId("analyse-screen").hidden && !isTyping(event) && !isDialogOpen())
+        this.#receive(event.clipboardData);
     });
     this.#watchDrops();
   }
@@ -93,7 +94,10 @@ export class Importer {
       this.#dialog.close();
       await this.#take({ board, mines, topology });
       const size = `${count(board.length, "row")} of ${count(board[0].length, "cell")}`;
-      notify([`Read ${size}, in the format ${format}.`, ...warnings].join(" "), warnings.length ? "problem" : "note");
+      notify(
+        [`Read ${size}, in the format ${format}.`, ...warnings].join(" "),
+        warnings.length ? "problem" : "note",
+      );
     } catch (error) {
       if (error.name === "AbortError") return;
       if (!(error instanceof Problem)) throw error;
@@ -106,7 +110,9 @@ export class Importer {
     const given = OPTIONS.map((name) => [name, this.#fields[name].value.trim()]).filter(([, value]) => value);
     // The API takes an MBF body as bytes, so pasted base64 goes inside a request.
     const text = this.#fields.text.value;
-    const body = this.#file ?? new Blob([this.#fields.format.value === "mbf" ? JSON.stringify({ board: text.trim() }) : text]);
+    const body =
+      this.#file ??
+      new Blob([this.#fields.format.value === "mbf" ? JSON.stringify({ board: text.trim() }) : text]);
     if (!body.size) throw new Problem(this.#file ? "The file is empty." : "Paste a board, or choose a file.");
     if (body.size > MOST_BYTES) throw new Problem("A board may take 8 MiB at most, and this one is larger.");
     const bytes = await body.arrayBuffer().catch(() => {

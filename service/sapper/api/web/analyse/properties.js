@@ -25,7 +25,9 @@ export class Properties {
 function changes({ board }, { name, value, valueAsNumber: number, checked }) {
   switch (name) {
     case "rows":
-      return { board: Array.from({ length: number }, (_, row) => board[row] ?? COVERED.repeat(board[0].length)) };
+      return {
+        board: Array.from({ length: number }, (_, row) => board[row] ?? COVERED.repeat(board[0].length)),
+      };
     case "cols":
       return { board: board.map((line) => line.slice(0, number).padEnd(number, COVERED)) };
     case "mines":

@@ -14,7 +14,7 @@ import { describeAnalysis, describeProblem, waiting } from "./findings.js";
 import { History } from "./history.js";
 import { Importer } from "./importer.js";
 import { Properties } from "./properties.js";
-import { curlCommand, fragmentOf, linkTo, readShared } from "./sharing.js";
+import { curlCommand, fragmentOf, linkTo, readShared, showInAddress } from "./sharing.js";
 import { Steps } from "./steps.js";
 
 const QUIET_MS = 40; // a stroke or a held key is one question, not many
@@ -25,6 +25,7 @@ export class AnalyseScreen {
   #latest = new Latest();
   #quiet = null;
   #stroked = false;
+  #unseen = true; // a position that was not drawn here is scrolled to its best move
   #render = renderer(() => this.#draw());
   #brushes = new Brushes();
   #properties = new Properties((changes) => this.#edit(changes(this.#position)));
@@ -44,7 +45,8 @@ export class AnalyseScreen {
     const actions = {
       undo: () => this.#travel("undo"),
       redo: () => this.#travel("redo"),
-      clear: () => this.#edit({ board: blankBoard(this.#position.board.length, this.#position.board[0].length) }),
+      clear: () =>
+        this.#edit({ board: blankBoard(this.#position.board.length, this.#position.board[0].length) }),
       "copy-link": () => copy(linkTo(this.#position), "link"),
       "copy-curl": () => copy(curlCommand(this.#position), "command"),
     };
@@ -52,6 +54,7 @@ export class AnalyseScreen {
   }
 
   enter(query) {
+    this.#unseen = true;
     try {
       if (query) this.#change(readShared(query));
     } catch (error) {
@@ -75,7 +78,7 @@ export class AnalyseScreen {
       location.hash = fragmentOf({ ...this.#position, ...read });
       await new Promise((resolve) => addEventListener("hashchange", resolve, { once: true }));
     } else {
-      this.#edit(read);
+      this.#unseen = this.#edit(read);
     }
   }
 
@@ -94,7 +97,8 @@ export class AnalyseScreen {
   #stroke(cells, first) {
     const { symbol } = this.#brushes;
     if (first) this.#stroked = false;
-    for (const cell of symbol ? cells : []) this.#stroked = this.#paint(cell, symbol, this.#stroked) || this.#stroked;
+    for (const cell of symbol ? cells : [])
+      this.#stroked = this.#paint(cell, symbol, this.#stroked) || this.#stroked;
     this.#render.now();
   }
 
@@ -140,7 +144,7 @@ export class AnalyseScreen {
   }
 
   async #ask() {
-    history.replaceState(null, "", fragmentOf(this.#position));
+    showInAddress(this.#position);
     try {
       this.#answer = await post("analysis", { ...this.#position, explain: true }, this.#latest.signal());
     } catch (error) {
@@ -148,12 +152,19 @@ export class AnalyseScreen {
       this.#answer = error;
     }
     this.#render.now();
+    const focus = this.#answer.hint?.move ?? this.#answer.conflict?.clues[0];
+    if (focus && this.#unseen) this.#view.reveal(focus);
+    this.#unseen = false;
   }
 
   #draw() {
     const answer = this.#answer;
     const failed = answer instanceof Problem;
-    const findings = failed ? describeProblem(answer, () => this.#analyse()) : answer ? describeAnalysis(answer) : waiting();
+    const findings = failed
+      ? describeProblem(answer, () => this.#analyse())
+      : answer
+        ? describeAnalysis(answer)
+        : waiting();
     fill(byId("findings"), ...findings);
     byId("findings").ariaBusy = !answer;
     this.#steps.show(answer?.deductions?.steps);

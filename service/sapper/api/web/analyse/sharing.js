@@ -20,19 +20,41 @@ export function fragmentOf({ board, mines, topology, flags }) {
 }
 
 export function readShared(query) {
-  const { board = "", mines = "", topology = "square", flags } = Object.fromEntries(new URLSearchParams(query));
+  const {
+    board = "",
+    mines = "",
+    topology = "square",
+    flags,
+  } = Object.fromEntries(new URLSearchParams(query));
   const rows = board.split(ROW_BREAK);
   const refuse = (fault) => {
     throw new Problem(`This link holds no position: ${fault}.`);
   };
-  if (rows.length > MAX_SIDE || rows[0].length > MAX_SIDE) refuse(`a board has at most ${MAX_SIDE} rows and columns`);
+  if (rows.length > MAX_SIDE || rows[0].length > MAX_SIDE)
+    refuse(`a board has at most ${MAX_SIDE} rows and columns`);
   for (const [index, row] of rows.entries()) {
     if (!ROW.test(row)) refuse(`row ${index} is “${row.slice(0, 40)}”`);
-    if (row.length !== rows[0].length) refuse(`row ${index} is not as long as row 0, so it may have been cut short`);
+    if (row.length !== rows[0].length)
+      refuse(`row ${index} is not as long as row 0, so it may have been cut short`);
   }
   if (!/^\d{0,9}$/.test(mines)) refuse("its mine total is not a whole number");
   if (!TOPOLOGIES.includes(topology)) refuse(`its grid is not one of ${TOPOLOGIES.join(", ")}`);
-  return { board: rows, mines: mines ? Number(mines) : null, topology, flags: flags === "trust" ? flags : "ignore" };
+  return {
+    board: rows,
+    mines: mines ? Number(mines) : null,
+    topology,
+    flags: flags === "trust" ? flags : "ignore",
+  };
+}
+
+/** So that a reload or a bookmark keeps it. */
+export function showInAddress(position) {
+  if (!location.hash.startsWith("#analyse")) return; // the visitor has just left
+  try {
+    history.replaceState(null, "", fragmentOf(position));
+  } catch {
+    // Safari limits how often the address may change. The next edit catches up.
+  }
 }
 
 export const linkTo = (position) => `${location.origin}${location.pathname}${fragmentOf(position)}`;

@@ -3,7 +3,7 @@
 import { sameCell } from "../board/grid.js";
 import { byId, element, fill } from "../shell/dom.js";
 import { announce } from "../shell/notices.js";
-import { count, withCellNames } from "../shell/wording.js";
+import { count, prose } from "../shell/wording.js";
 
 const MOST_LISTED = 40;
 const RULES = { single: "One clue", pair: "Two clues", chain: "Chain", total: "Mine total" };
@@ -40,14 +40,21 @@ export class Steps {
 
   #list(first) {
     const steps = this.#steps ?? [];
-    const items = steps.slice(first, first + MOST_LISTED).map((step, place) => this.#item(step, first + place));
+    const items = steps
+      .slice(first, first + MOST_LISTED)
+      .map((step, place) => this.#item(step, first + place));
     const more = items.length < steps.length && "For the others, ask about a cell on the board.";
     fill(byId("step-list"), ...items, more && element("li", { className: "footnote" }, more));
   }
 
   #item(step, index) {
     const title = element("span", { className: "rule" }, `${index + 1}. ${step.pattern ?? RULES[step.rule]}`);
-    const button = element("button", { type: "button", ariaPressed: step === this.chosen }, title, ...withCellNames(step.text));
+    const button = element(
+      "button",
+      { type: "button", ariaPressed: step === this.chosen },
+      title,
+      prose("span", step.text),
+    );
     button.addEventListener("click", () => {
       this.chosen = step === this.chosen ? null : step;
       for (const other of byId("step-list").querySelectorAll("button")) other.ariaPressed = false;

@@ -37,7 +37,8 @@ export const cross = (context, colour) => stroke(context, CROSS, colour, 0.08);
 export const dash = (context, colour) => stroke(context, DASH, colour, 0.07);
 
 /** A cell's outline with round corners, drawn in from its edges by `inset`. */
-export function outline(corners, inset, rounding) {
+export function outline(corners, inset) {
+  const rounding = corners.length === 3 ? 0.06 : 0.13; // a sharp corner loses more to the same radius
   const apothem = Math.hypot(...corners[0]) * Math.cos(Math.PI / corners.length);
   const points = corners.map((corner) => corner.map((length) => length * (1 - inset / apothem)));
   const shape = new Path2D();

@@ -1,13 +1,29 @@
 // Where the cells of each grid lie, and which touch. Lengths are in units: a square cell is 1 wide.
 
-const KING = [[-1, -1], [-1, 0], [-1, 1], [0, -1], [0, 1], [1, -1], [1, 0], [1, 1]];
-const HEX_EVEN_ROW = [[-1, -1], [-1, 0], [0, -1], [0, 1], [1, -1], [1, 0]];
+const KING = [
+  [-1, -1],
+  [-1, 0],
+  [-1, 1],
+  [0, -1],
+  [0, 1],
+  [1, -1],
+  [1, 0],
+  [1, 1],
+];
+const HEX_EVEN_ROW = [
+  [-1, -1],
+  [-1, 0],
+  [0, -1],
+  [0, 1],
+  [1, -1],
+  [1, 0],
+];
 const POINTING_UP = [...KING, [0, -2], [0, 2], [1, -2], [1, 2]];
 
 // Chosen so that a clue of the same size sits well in every shape.
 const HEX_WIDTH = 1.08;
 const HEX_RADIUS = HEX_WIDTH / Math.sqrt(3);
-const TRIANGLE_SIDE = 1.7;
+const TRIANGLE_SIDE = 1.6;
 const TRIANGLE_HEIGHT = (TRIANGLE_SIDE * Math.sqrt(3)) / 2;
 
 /** A regular polygon's corners about its centre, clockwise from the given angle. */
@@ -89,10 +105,13 @@ export class Grid {
   neighbours(cell) {
     const wrap = (place, size) => (this.topology === "torus" ? (place + size) % size : place);
     const reached = this.kind(cell)
-      .steps.map(([down, right]) => ({ row: wrap(cell.row + down, this.rows), col: wrap(cell.col + right, this.cols) }))
+      .steps.map(([down, right]) => ({
+        row: wrap(cell.row + down, this.rows),
+        col: wrap(cell.col + right, this.cols),
+      }))
       .filter((other) => this.has(other) && !sameCell(other, cell));
     // On a small torus, two steps can reach the same cell.
-    return reached.filter((other, place) => reached.findIndex((first) => sameCell(first, other)) === place);
+    return [...new Map(reached.map((other) => [this.index(other), other])).values()];
   }
 
   /** Every cell that may overlap the rectangle. */

@@ -6,6 +6,7 @@ import { Tiles } from "./tiles.js";
 
 export const RULER = 22; // pixels
 const LABEL_ROOM = 19;
+const FADE = 22;
 
 export class Painter {
   #canvas;
@@ -13,6 +14,8 @@ export class Painter {
   #palette = null;
   #tiles = null;
   #tiled = "";
+  #picture = new OffscreenCanvas(1, 1);
+  #pictured = [];
 
   constructor(canvas) {
     this.#canvas = canvas;
@@ -26,25 +29,22 @@ export class Painter {
 
   /** `place` has the `unit` and the board's `left` and `top`, in pixels. `pointing` has cells to pick out. */
   paint(scene, place, pointing) {
-    const { clientWidth: width, clientHeight: height } = this.#canvas;
     const { unit, left, top } = place;
     const density = devicePixelRatio;
-    this.#prepare(scene.grid, unit, density);
-    Object.assign(this.#canvas, { width: Math.round(width * density), height: Math.round(height * density) });
     const pixelsOf = (cell) => {
       const [x, y] = scene.grid.centre(cell);
       return [Math.round((left + x * unit) * density), Math.round((top + y * unit) * density)];
     };
-    for (const cell of scene.grid.within(-left / unit, -top / unit, (width - left) / unit, (height - top) / unit)) {
-      const tile = this.#tiles.of(scene, cell);
-      const [x, y] = pixelsOf(cell);
-      this.#context.drawImage(tile, x - tile.width / 2, y - tile.height / 2);
-    }
+    this.#prepare(scene.grid, unit, density);
+    this.#canvas.width = Math.round(this.#canvas.clientWidth * density); // which clears it too
+    this.#canvas.height = Math.round(this.#canvas.clientHeight * density);
+    this.#context.drawImage(this.#cells(scene, place, pixelsOf), 0, 0);
     this.#rings(scene, pointing, (cell) => {
       this.#context.setTransform(unit * density, 0, 0, unit * density, ...pixelsOf(cell));
-      return glyphs.outline(scene.grid.kind(cell).corners, 0.04, 0.14);
+      return glyphs.outline(scene.grid.kind(cell).corners, 0.04);
     });
     this.#context.setTransform(density, 0, 0, density, 0, 0);
+    this.#fades(scene.grid, place);
     this.#rulers(scene.grid, place, pointing.pointed ?? pointing.cursor);
   }
 
@@ -53,6 +53,23 @@ export class Painter {
     const wanted = `${grid.topology} ${unit} ${density}`;
     if (this.#tiled !== wanted) this.#tiles = new Tiles(this.#palette, unit, density);
     this.#tiled = wanted;
+  }
+
+  /** The cells in view, as one picture. It is kept, since a moving pointer changes only the rings. */
+  #cells(scene, { unit, left, top }, pixelsOf) {
+    const { width, height, clientWidth, clientHeight } = this.#canvas;
+    const inputs = [scene, this.#tiles, left, top, width, height];
+    if (inputs.every((input, index) => input === this.#pictured[index])) return this.#picture;
+    this.#pictured = inputs;
+    const context = Object.assign(this.#picture, { width, height }).getContext("2d");
+    context.clearRect(0, 0, width, height);
+    const view = [-left, -top, clientWidth - left, clientHeight - top].map((pixels) => pixels / unit);
+    for (const cell of scene.grid.within(...view)) {
+      const tile = this.#tiles.of(scene, cell);
+      const [x, y] = pixelsOf(cell);
+      context.drawImage(tile, x - tile.width / 2, y - tile.height / 2);
+    }
+    return this.#picture;
   }
 
   /** Marks differ in line as well as in colour. */
@@ -78,13 +95,31 @@ export class Painter {
     ring([cursor], palette.accent, 0.11, { halo: 0.12 });
   }
 
+  /** A board that goes on out of view fades at that edge, as a phone shows no scroll bars. */
+  #fades(grid, { unit, left, top }) {
+    const context = this.#context;
+    const { clientWidth: width, clientHeight: height } = this.#canvas;
+    const fade = (...line) => {
+      const gradient = context.createLinearGradient(...line);
+      gradient.addColorStop(0, this.#palette.card.replace(")", ", 0)"));
+      gradient.addColorStop(1, this.#palette.card);
+      context.fillStyle = gradient;
+      context.fillRect(line[0], line[1], width, height);
+    };
+    if (left + grid.width * unit > width) fade(width - FADE, 0, width, 0);
+    if (top + grid.height * unit > height) fade(0, height - FADE, 0, height);
+  }
+
   /** Row and column numbers, since reasons name cells by them. They stay in view as the board scrolls. */
   #rulers(grid, { unit, left, top }, chosen) {
     const context = this.#context;
     const { clientWidth: width, clientHeight: height } = this.#canvas;
     const [edgeX, edgeY] = [Math.max(left, RULER), Math.max(top, RULER)];
     const [across, down] = grid.pitch.map((pitch) => pitch * unit);
-    const [firstX, firstY] = [left + grid.kinds[0].centre[0] * unit, top + (grid.overhang[1] * unit + down) / 2];
+    const [firstX, firstY] = [
+      left + grid.kinds[0].centre[0] * unit,
+      top + (grid.overhang[1] * unit + down) / 2,
+    ];
     context.fillStyle = this.#palette.card;
     context.fillRect(0, 0, width, edgeY - 1);
     context.fillRect(0, 0, edgeX - 1, height);
@@ -100,7 +135,15 @@ export class Painter {
         context.fillText(index, x, y);
       }
     };
-    number(grid.cols, across, chosen?.col, (col) => [firstX + col * across, edgeY - 9, firstX + col * across > edgeX]);
-    number(grid.rows, down, chosen?.row, (row) => [edgeX - 11, firstY + row * down, firstY + row * down > edgeY]);
+    number(grid.cols, across, chosen?.col, (col) => [
+      firstX + col * across,
+      edgeY - 9,
+      firstX + col * across > edgeX,
+    ]);
+    number(grid.rows, down, chosen?.row, (row) => [
+      edgeX - 11,
+      firstY + row * down,
+      firstY + row * down > edgeY,
+    ]);
   }
 }

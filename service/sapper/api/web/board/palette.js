@@ -1,8 +1,24 @@
 // The stylesheet's colours, for the canvas.
 
 const NAMES = [
-  "card", "ink", "muted", "faint", "accent", "covered", "pressed", "edge", "open", "flag", "safe", "mined",
-  "on-proved", "proof", "proof-tint", "clash", "clash-tint", "best",
+  "card",
+  "ink",
+  "muted",
+  "faint",
+  "accent",
+  "covered",
+  "pressed",
+  "edge",
+  "open",
+  "flag",
+  "safe",
+  "mined",
+  "on-proved",
+  "proof",
+  "proof-tint",
+  "clash",
+  "clash-tint",
+  "best",
 ];
 const CLUE_COLOURS = 8;
 const HEAT_STOPS = 5;
@@ -29,7 +45,9 @@ export function readPalette(node) {
 function heatAt(stops, chance) {
   const place = chance * (stops.length - 1);
   const below = Math.min(Math.floor(place), stops.length - 2);
-  const [red, green, blue] = stops[below].map((from, part) => from + (stops[below + 1][part] - from) * (place - below));
+  const [red, green, blue] = stops[below].map(
+    (from, part) => from + (stops[below + 1][part] - from) * (place - below),
+  );
   const brightness = 0.299 * red + 0.587 * green + 0.114 * blue;
   return { fill: `rgb(${red} ${green} ${blue})`, ink: brightness > 135 ? DARK_INK : "#fff" };
 }

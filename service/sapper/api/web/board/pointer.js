@@ -1,4 +1,4 @@
-// Mouse and touch, as `primary`, `secondary`, `drag` and `hover` on cells.
+// Mouse and touch, as `primary`, `secondary`, `middle`, `drag` and `hover` on cells.
 
 import { sameCell } from "./grid.js";
 
@@ -7,7 +7,7 @@ const SLOP = 10; // pixels that a finger may wander in a long press
 const [LEFT, MIDDLE, RIGHT] = [0, 1, 2];
 
 /** `locate` gives the cell under a pointer event, and `cellOf` the cell of an element. */
-export function watchPointer(surface, { locate, cellOf, primary, secondary, drag, hover }) {
+export function watchPointer(surface, { locate, cellOf, primary, secondary, middle, drag, hover }) {
   let press = null;
   const stopWaiting = () => clearTimeout(press?.timer);
   const spend = () => {
@@ -22,7 +22,7 @@ export function watchPointer(surface, { locate, cellOf, primary, secondary, drag
     if (!cell || !event.isPrimary) return;
     // Ctrl and click is the Mac's right click.
     if (event.button === RIGHT || (event.button === LEFT && event.ctrlKey)) spend();
-    else if (event.button === MIDDLE) primary(cell);
+    else if (event.button === MIDDLE) middle(cell);
     else if (!press.mouse) press.timer = setTimeout(spend, LONG_PRESS_MS);
   });
 

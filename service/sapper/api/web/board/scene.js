@@ -13,7 +13,13 @@ const SYMBOL_WORDS = {
   [WRONG_FLAG]: "wrong flag",
   0: "empty",
 };
-const MARK_WORDS = { best: "best move", played: "the move played", proof: "in the proof", decided: "decided by the step", clash: "in the clash" };
+const MARK_WORDS = {
+  best: "best move",
+  played: "the move played",
+  proof: "in the proof",
+  decided: "decided by the step",
+  clash: "in the clash",
+};
 
 export class Scene {
   #marks;
@@ -40,7 +46,10 @@ export class Scene {
 
   marked(mark) {
     const { cols } = this.grid;
-    return Array.from(this.#marks.get(mark) ?? [], (index) => ({ row: Math.floor(index / cols), col: index % cols }));
+    return Array.from(this.#marks.get(mark) ?? [], (index) => ({
+      row: Math.floor(index / cols),
+      col: index % cols,
+    }));
   }
 
   /** A covered cell's chance of a mine, if it is known. */

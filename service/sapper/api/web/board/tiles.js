@@ -5,7 +5,6 @@ import * as glyphs from "./glyphs.js";
 import { FLAG, HIT, MINE, SAFE, WRONG_FLAG, clueOf, isClue, isCovered } from "./symbols.js";
 
 const GAP = 0.035;
-const ROUNDING = 0.13;
 const DEPTH = 0.055;
 const SMALLEST_FOR_CHANCES = 17; // pixels a unit
 const SMALLEST_FOR_SIGNS = 34;
@@ -32,7 +31,10 @@ export class Tiles {
     if (glyph === HIT) return { glyph, ground: palette.mined, ink: palette["on-proved"] };
     if (!isCovered(glyph) && glyph !== WRONG_FLAG) {
       const tint = ["clash", "proof"].find((mark) => scene.is(mark, cell));
-      return { glyph, ground: tint ? palette[`${tint}-tint`] : glyph === MINE ? palette.pressed : palette.open };
+      return {
+        glyph,
+        ground: tint ? palette[`${tint}-tint`] : glyph === MINE ? palette.pressed : palette.open,
+      };
     }
     if (scene.is("pressed", cell)) return { glyph, ground: palette.pressed };
     if (chance === null) return { glyph, ground: palette.covered, raised: true };
@@ -54,7 +56,7 @@ export class Tiles {
     const tile = new OffscreenCanvas(2 * reach(0), 2 * reach(1));
     const context = tile.getContext("2d");
     context.setTransform(scale, 0, 0, scale, reach(0), reach(1));
-    const shape = glyphs.outline(corners, Math.max(GAP, 0.5 / this.unit), ROUNDING);
+    const shape = glyphs.outline(corners, Math.max(GAP, 0.5 / this.unit));
     glyphs.fill(context, shape, look.ground);
     if (look.raised) {
       context.save();

@@ -1,9 +1,9 @@
 // Hints that give away a little more each time they are asked for.
 
 import { post, report } from "../shell/api.js";
-import { byId, element, fill, setText } from "../shell/dom.js";
+import { byId, fill, setText } from "../shell/dom.js";
 import { Latest } from "../shell/latest.js";
-import { withCellNames } from "../shell/wording.js";
+import { prose } from "../shell/wording.js";
 
 const DETAILS = ["exists", "area", "move"];
 const BUTTON = ["Hint", "Show where", "Show the move", "Play it"];
@@ -47,7 +47,11 @@ export class Hints {
     }
     const level = (this.#asked = Math.min(this.#asked + 1, DETAILS.length));
     try {
-      const hint = await post("hint", { ...session.position, detail: DETAILS[level - 1] }, this.#latest.signal());
+      const hint = await post(
+        "hint",
+        { ...session.position, detail: DETAILS[level - 1] },
+        this.#latest.signal(),
+      );
       this.#show(hint, level);
       this.#changed(hint.move ?? hint.clues[0]);
     } catch (error) {
@@ -66,8 +70,8 @@ export class Hints {
     const remarks = [fair && FAIR, hint?.exact === false && "The chances are estimates."].filter(Boolean);
     fill(
       byId("hint-text"),
-      hint && element("p", {}, ...withCellNames(hint.reason)),
-      ...remarks.map((remark) => element("p", { className: "muted" }, remark)),
+      hint && prose("p", hint.reason),
+      ...remarks.map((remark) => prose("p", remark, "muted")),
     );
   }
 }

@@ -4,7 +4,7 @@ import { sameCell } from "../board/grid.js";
 import { get, report } from "../shell/api.js";
 import { byId, element, fill } from "../shell/dom.js";
 import { Latest } from "../shell/latest.js";
-import { count, nameOf, percent, withCellNames } from "../shell/wording.js";
+import { count, nameOf, percent, prose } from "../shell/wording.js";
 import { boardBefore } from "./ending.js";
 
 const SECONDS = 15;
@@ -39,10 +39,15 @@ export class Review {
     if (!move) return null;
     const { mines, topology } = this.#game;
     const proved = (what) => move.proof.flatMap((step) => step[what]);
-    const best = move.verdict === "opening" || sameCell(move.best, move.cell) || move.verdict === "safe" ? null : move.best;
     return {
       position: { board: boardBefore(this.#review, this.#step), mines, topology },
-      marks: { played: [move.cell], best: [best], proof: move.clues, safe: proved("safe"), mined: proved("mined") },
+      marks: {
+        played: [move.cell],
+        best: [betterThan(move)],
+        proof: move.clues,
+        safe: proved("safe"),
+        mined: proved("mined"),
+      },
     };
   }
 
@@ -74,7 +79,7 @@ export class Review {
       throw error;
     }
     const { summary, warnings, moves } = this.#review;
-    fill(byId("review-summary"), ...withCellNames([summary, ...warnings].join(" ")));
+    fill(byId("review-summary"), prose("span", [summary, ...warnings].join(" ")));
     fill(byId("review-list"), ...this.#notableMoves());
     byId("review-moves").hidden = false;
     this.#slider.max = moves.length;
@@ -83,10 +88,18 @@ export class Review {
 
   /** The last of the moves that were not plainly safe. */
   #notableMoves() {
-    const notable = [...this.#review.moves.entries()].filter(([, { verdict }]) => !["safe", "opening"].includes(verdict));
+    const notable = [...this.#review.moves.entries()].filter(([, move]) => isNotable(move));
     return notable.slice(-MOST_LISTED).map(([step, move]) => {
-      const parts = [element("span", { className: "muted" }, `Move ${step + 1}`), badge(move), risk(move)];
-      const button = element("button", { type: "button", value: step, onclick: () => this.#go(step) }, ...parts);
+      const parts = [
+        element("span", { className: "muted" }, `Move ${step + 1}`),
+        badge(move),
+        risk(move.mine_probability, move.exact),
+      ];
+      const button = element(
+        "button",
+        { type: "button", value: step, onclick: () => this.#go(step) },
+        ...parts,
+      );
       return element("li", {}, button);
     });
   }
@@ -95,7 +108,9 @@ export class Review {
     const { moves } = this.#review;
     this.#slider.value = step; // which keeps it in range
     const move = moves[this.#step];
-    const place = move ? `Move ${this.#step + 1} of ${moves.length}` : `Final board, after ${count(moves.length, "move")}`;
+    const place = move
+      ? `Move ${this.#step + 1} of ${moves.length}`
+      : `Final board, after ${count(moves.length, "move")}`;
     byId("review-place").textContent = this.#slider.ariaValueText = place;
     byId("review-back").ariaDisabled = this.#step === 0;
     byId("review-next").ariaDisabled = !move;
@@ -107,19 +122,37 @@ export class Review {
   }
 }
 
-const badge = ({ verdict }) => element("span", { className: `badge ${verdict}` }, VERDICTS[verdict] ?? "Not judged");
+const isNotable = ({ verdict }) => verdict !== "safe" && verdict !== "opening";
 
-const risk = ({ verdict, mine_probability: chance, exact }) =>
-  verdict !== "opening" && chance !== null && element("span", { className: "risk" }, `${percent(chance, exact)} risk`);
+const betterThan = (move) => (isNotable(move) && !sameCell(move.best, move.cell) ? move.best : null);
+
+const badge = ({ verdict }) =>
+  element("span", { className: `badge ${verdict}` }, VERDICTS[verdict] ?? "Not judged");
+
+const risk = (chance, exact) =>
+  chance !== null && element("span", { className: "risk" }, `${percent(chance, exact)} risk`);
+
+/** A line that is also the key to a ring on the board. */
+const ringed = (ring, text, riskShown) =>
+  element(
+    "p",
+    { className: "ringed" },
+    element("i", { className: `swatch ${ring}` }),
+    prose("span", text),
+    riskShown,
+  );
 
 function account(move) {
-  const words = (text, className = "") => element("p", { className }, ...withCellNames(text));
-  const played = element("span", {}, ...withCellNames(`${move.action === "chord" ? "Chord" : "Probe"} ${nameOf(move.cell)}`));
-  const steps = move.proof.map(({ text }) => element("li", {}, ...withCellNames(text)));
+  const { action, cell, verdict, exact, reason, proof } = move;
+  const better = betterThan(move);
+  const played = `${action === "chord" ? "Chorded" : "Probed"} ${nameOf(cell)}`;
+  const told = proof.length === 0 || (proof.length === 1 && reason?.includes(proof[0].text));
   return [
-    element("p", { className: "verdict" }, badge(move), played, risk(move)),
-    words(move.reason ?? "Time ran out before this move was judged."),
-    steps.length > 0 && element("h3", {}, "The proof that was missed"),
-    steps.length > 0 && element("ol", { className: "proof" }, ...steps),
+    element("p", {}, badge(move)),
+    ringed("played", played, verdict !== "opening" && risk(move.mine_probability, exact)),
+    better && ringed("best", `Best was ${nameOf(better)}`, risk(move.best_mine_probability, exact)),
+    prose("p", reason ?? "Time ran out before this move was judged."),
+    !told && element("h3", {}, "The proof that was missed"),
+    !told && element("ol", { className: "proof" }, ...proof.map(({ text }) => prose("li", text))),
   ];
 }

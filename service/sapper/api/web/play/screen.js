@@ -33,7 +33,12 @@ export class PlayScreen {
   #view = new BoardView(byId("play-screen"), {
     primary: (cell) => this.#act(cell, byId("flagging").ariaPressed === "true" ? "toggle" : "probe"),
     secondary: (cell) => this.#act(cell, byId("flagging").ariaPressed === "true" ? "probe" : "toggle"),
-    type: (key, cell) => key.toUpperCase() === "F" && Boolean(this.#act(cell, "toggle")),
+    middle: (cell) => this.#act(cell, "chord"),
+    type: (key, cell) => {
+      const flags = key.toUpperCase() === "F";
+      if (flags) this.#act(cell, "toggle");
+      return flags;
+    },
   });
 
   constructor() {
@@ -77,6 +82,7 @@ export class PlayScreen {
     const covered = () => countOf(session.position.board, COVERED);
     const before = covered();
     this.#auto.stop();
+    if (!session.pending.length) dismiss(); // the last move's trouble is over
     if (!(await session.play(isClue(symbolAt(session.game.board, cell)) ? "chord" : action, cell))) return;
     const opened = before - covered();
     const result = new Scene(session.game).describe(cell);
@@ -92,7 +98,9 @@ export class PlayScreen {
   #follow() {
     const session = this.#session;
     const { position, game } = session;
-    if (this.#hinted !== (this.#hinted = position.board.join())) this.#hints.reset(session);
+    const board = position.board.join();
+    if (board !== this.#hinted) this.#hints.reset(session);
+    this.#hinted = board;
     this.#review.follow(game.layout ? game : null);
     const risky = session.playing ? position : this.#review.shown?.position;
     this.#heat.follow(risky && !isUntouched(risky.board) ? risky : null);

@@ -2,11 +2,12 @@
 
 import { Grid } from "../board/grid.js";
 import { COVERED, FLAG, blankBoard, clueOf, isClue, isUntouched, symbolAt } from "../board/symbols.js";
-import { Problem, get, post, report } from "../shell/api.js";
+import { get, post, report } from "../shell/api.js";
 import { notify } from "../shell/notices.js";
 import { thisTab } from "../shell/storage.js";
 
 const MOVE_SECONDS = 15; // the first probe of a large no-guess game needs more than the default
+const NEEDS_REDIS = "Games need Redis on this server, as it runs several workers. Analyse works without it.";
 
 export class Session {
   /** Moves that are on their way: `{action, cell}`. */
@@ -76,7 +77,11 @@ export class Session {
 
   async #sendAll() {
     try {
-      for (; this.pending.length; this.pending.shift(), this.#changed()) await this.#send(this.pending[0]);
+      while (this.pending.length) {
+        await this.#send(this.pending[0]);
+        this.pending.shift();
+        this.#changed();
+      }
       return true;
     } catch (error) {
       this.pending.length = 0; // later moves may have counted on this one
@@ -87,14 +92,17 @@ export class Session {
     }
   }
 
-  async #send({ action, cell }) {
+  async #send({ action: wanted, cell }) {
     const { signal } = this.#closed;
-    if (!(action = this.#legal(action, cell))) return;
+    const action = this.#legal(wanted, cell);
+    if (!action) return;
     if (!this.game.id) {
       const { rows, cols, mines, mode, topology } = this.game;
       this.#accept(await post("games", { rows, cols, mines, mode, topology }, signal));
     }
-    this.#accept(await post(`games/${this.game.id}/moves`, { action, cell, time_limit: MOVE_SECONDS }, signal));
+    this.#accept(
+      await post(`games/${this.game.id}/moves`, { action, cell, time_limit: MOVE_SECONDS }, signal),
+    );
   }
 
   /** The action to send, judged by the board at its turn. False if it would do nothing. */
@@ -117,8 +125,8 @@ export class Session {
   }
 
   #fail(error) {
-    if (!(error instanceof Problem) || ![404, 501].includes(error.status)) return report(error);
-    if (error.status === 501) return notify(`Games need Redis on this server. Analyse works without it.`, "problem");
+    if (error.status === 501) return notify(NEEDS_REDIS, "problem");
+    if (error.status !== 404) return report(error);
     notify("This game has expired on the server. Start a new one.", "problem");
     if (this.playing) this.game = { ...this.game, state: "expired" };
     this.endedAt ??= Date.now();

@@ -8,6 +8,7 @@ const LEVELS = {
   intermediate: { rows: 16, cols: 16, mines: 40 },
   expert: { rows: 16, cols: 30, mines: 99 },
 };
+const NARROW = 600; // pixels: under this, only a beginner's board fits without scrolling
 const FIELDS = ["level", "mode", "topology", "rows", "cols", "mines"];
 
 export class Setup {
@@ -16,7 +17,7 @@ export class Setup {
 
   /** Calls `start` with the fields of POST /v1/games whenever a new game is wanted. */
   constructor(start) {
-    this.#fill(thisBrowser.read("setup") ?? {});
+    this.#fill(thisBrowser.read("setup") ?? (innerWidth < NARROW ? { level: "beginner" } : {}));
     if (!this.#form.checkValidity()) {
       this.#form.reset();
       this.#fill({});

@@ -23,6 +23,10 @@ export function showTime({ seconds }) {
 }
 
 function stateText({ game, seconds }) {
-  const ends = { won: `Cleared in ${count(seconds, "second")}`, lost: "You hit a mine", expired: "This game has expired" };
+  const ends = {
+    won: `Cleared in ${count(seconds, "second")}`,
+    lost: "You hit a mine",
+    expired: "This game has expired",
+  };
   return ends[game.state] ?? MODES[game.mode];
 }

@@ -25,7 +25,11 @@ export const post = (route, fields, signal) =>
 
 /** Text or a file as the body, byte for byte, with the other fields in the query. */
 export const upload = (route, body, fields, signal) =>
-  request(`${route}?${new URLSearchParams(fields)}`, { method: "POST", body, signal }, "application/octet-stream");
+  request(
+    `${route}?${new URLSearchParams(fields)}`,
+    { method: "POST", body, signal },
+    "application/octet-stream",
+  );
 
 /** Shows a problem to the player. A request that was called off is none, and any other error is a bug. */
 export function report(error) {
@@ -69,7 +73,8 @@ async function waitOut(seconds, content, signal) {
   withdraw();
 }
 
-const busy = (content) => `The server is busy${content?.detail ? `: ${sentence(content.detail, false)}` : "."}`;
+const busy = (content) =>
+  `The server is busy${content?.detail ? `: ${sentence(content.detail, false)}` : "."}`;
 
 function describe(status, content) {
   if (status === 401) return "This server wants an API key. Try again to enter one.";

@@ -25,14 +25,17 @@ export function percentage(chance, exact = true, decimals = 1) {
 export const percent = (chance, exact) => `${percentage(chance, exact)}%`;
 
 export const marginNote = ({ exact, margin }) =>
-  exact ? "" : `Chances marked ~ are estimates: most are within ${Math.ceil(100 * margin)} points of the truth.`;
+  exact
+    ? ""
+    : `Chances marked ~ are estimates: most are within ${Math.ceil(100 * margin)} points of the truth.`;
 
-/** The text as nodes, in which each cell's name points at that cell when hovered or tapped. */
-export function withCellNames(text) {
-  return text.split(CELL_NAME).map((part, index) => {
+/** An element of text, in which each cell's name points at that cell when hovered or tapped. */
+export function prose(tag, text, className = "") {
+  const parts = text.split(CELL_NAME).map((part, index) => {
     if (index % 2 === 0) return part;
     const name = element("span", { className: "cell-name" }, part);
     [name.dataset.row, name.dataset.col] = part.match(/\d+/g);
     return name;
   });
+  return element(tag, { className }, ...parts);
 }

@@ -1,0 +1,286 @@
+"""The Analyse screen, and how the page is served."""
+
+import json
+import os
+import re
+import subprocess
+from itertools import product
+from typing import get_args
+
+from playwright.sync_api import expect
+
+from sapper.board.grid import Topology, neighbour_table
+from sapper.board.reading import FormatName
+from tests.server import running_server
+from tests.web.visitor import PHONE, shared
+
+WALL = ["0000", "0000", "1211", "...."]
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+def test_the_page_is_served_under_a_strict_policy_and_revalidated(server):
+    for path, media_type in {"/": "text/html", "/web/main.js": "text/javascript"}.items():
+        reply = server.client.get(path)
+        assert reply.headers["content-type"].startswith(media_type)
+        assert reply.headers["x-content-type-options"] == "nosniff"
+        assert reply.headers["cache-control"] == "no-cache"
+        policy = reply.headers["content-security-policy"]
+        assert "default-src 'none'" in policy
+        assert "unsafe" not in policy
+        assert server.client.get(path, headers={"If-None-Match": reply.headers["etag"]}).status_code == 304
+        assert server.client.get(path, headers={"If-None-Match": '"old"'}).content == reply.content
+    assert not {"/", "/web/{name}"} & server.client.get("/openapi.json").json()["paths"].keys()
+
+
+def test_other_paths_and_methods_still_get_problems(server):
+    for path in "/web/", "/web/absent.js", "/web/%2e%2e/page.py", "/web/index.html", "/main.js":
+        assert server.client.get(path).json()["type"] == "not-found"
+    assert server.client.post("/").json()["type"] == "method-not-allowed"
+    assert server.client.get("/v1/hint").json()["type"] == "method-not-allowed"
+
+
+def test_a_pasted_board_is_analysed(visit):
+    visitor = visit("#analyse")
+    visitor.paste("4x4x2\r\n0000\r\n0000\r\n1211\r\nHHHH\r\n")
+    expect(visitor.notice).to_contain_text("in the format mine")
+    expect(visitor.cells("Row")).to_have_count(16)
+    expect(visitor["findings"]).to_contain_text("Proved safe")
+    assert visitor.places("proved safe") == [(3, 1), (3, 3)]
+    assert visitor.places("proved a mine") == [(3, 0), (3, 2)]
+    [(row, col)] = visitor.places("best move")
+    expect(visitor["findings"]).to_contain_text(f"Probe ({row},{col})")
+
+    visitor.cell(3, 0).click()
+    expect(visitor["step-list"].locator("[aria-pressed=true]")).to_contain_text("(3,0)")
+    visitor.sees(3, 0, ".*decided by the step")
+
+    visitor.paste("# mines: 7\n*.*2\n4...\n*.*2")
+    expect(visitor["findings"]).to_contain_text("66.7% risk · 33.3% to win")
+    visitor.sees(1, 3, "covered, 50% risk")
+
+
+def test_a_board_that_cannot_be_read_asks_for_a_format_or_legend(visit):
+    visitor = visit("#analyse")
+    visitor.paste(".1x\n.1x")
+    expect(visitor["import-error"]).to_contain_text("ambiguous symbol 'x'")
+    formats = visitor.page.locator("[name=format] option").evaluate_all("all => all.map(one => one.value)")
+    assert set(formats) == {"", *get_args(FormatName)}
+
+    visitor.page.get_by_label("Legend").fill('{"x": "hidden"}')
+    visitor.press("Analyse it")
+    expect(visitor["import-error"]).to_contain_text("must be covered, flag")
+    visitor.page.get_by_label("Legend").fill("")
+    visitor.page.get_by_label("Format").select_option("minesweepr")
+    visitor.press("Analyse it")
+    visitor.sees(1, 2, "covered, 50% risk")
+    visitor.sees(0, 0, "empty")
+
+
+def drop(visitor, name, content):
+    visitor.page.evaluate(
+        """([name, bytes]) => {
+            const dataTransfer = new DataTransfer();
+            dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+            document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
+        }""",
+        [name, list(content)],
+    )
+
+
+def test_files_are_read_byte_for_byte(visit):
+    visitor = visit()
+    drop(visitor, "board.txt", "\r\n".join(["# mines: 2", *WALL]).encode("utf-16"))
+    visitor.sees(3, 1, "covered, proved safe")
+
+    drop(visitor, "wide.MBF", bytes([200, 2, 0, 1, 199, 0]))  # not UTF-8: 200 by 2, with a mine at the end
+    expect(visitor["import-error"]).to_contain_text("first probe")
+    visitor.page.get_by_label("First probe").fill("0,0")
+    visitor.press("Analyse it")
+    expect(visitor["findings"]).to_contain_text("Guess")
+    assert visitor.sent("analysis")[-1]["board"] == ["0" * 198 + "1."] * 2
+
+    visitor.press("Paste or open")
+    visitor.page.get_by_label("Choose a file").set_input_files(
+        {"name": "empty.csv", "mimeType": "text/csv", "buffer": b""}
+    )
+    expect(visitor["import-error"]).to_have_text("The file is empty.")
+
+
+def test_drawing_by_mouse_and_keyboard_with_undo(visit):
+    visitor = visit(shared(["....", "....", "...."]))
+    visitor.choose("Clue 1")
+    visitor.cell(0, 0).hover()
+    visitor.page.mouse.down()
+    visitor.cell(0, 1).hover()
+    visitor.cell(0, 2).hover()
+    visitor.page.mouse.up()
+    expect(visitor.cells("clue 1")).to_have_count(3)
+    for key in "ArrowDown", "8":
+        visitor.page.keyboard.press(key)
+    expect(visitor["findings"]).to_contain_text("No layout fits")
+    visitor.sees(1, 2, "clue 8, in the clash")
+
+    for _ in range(2):
+        visitor.page.keyboard.press("Control+Z")
+    expect(visitor.cells("covered, 20% risk")).to_have_count(12)
+    visitor.screen.get_by_label("Columns").fill("2")
+    visitor.screen.get_by_label("Mines").fill("3")
+    visitor.page.keyboard.press("Tab")
+    expect(visitor.cells("covered, 50% risk")).to_have_count(6)
+
+
+def test_the_page_and_the_server_agree_on_each_grid(visit):
+    visitor = visit(shared(["..."] * 2))
+    for topology, (rows, cols) in product(get_args(Topology), [(2, 2), (4, 7)]):
+        theirs = [[place for place in line if place >= 0] for line in neighbour_table(rows, cols, topology)]
+        ours = visitor.page.evaluate(
+            """async ([rows, cols, topology, cells]) => {
+                const grid = new (await import("./web/board/grid.js")).Grid(rows, cols, topology);
+                return cells.map(([row, col]) => grid.cellAt(...grid.centre({row, col})))
+                    .map(cell => grid.neighbours(cell).map(other => grid.index(other)));
+            }""",
+            [rows, cols, topology, list(product(range(rows), range(cols)))],
+        )
+        assert list(map(sorted, ours)) == theirs
+    for col, grid in enumerate(["Hexagon", "Triangle", "Torus"]):
+        visitor.choose(grid)
+        expect(visitor["findings"]).to_have_attribute("aria-busy", "false")
+        visitor.cell(1, col).click(button="right")
+        visitor.sees(1, col, "flag")
+
+
+def test_estimates_are_marked_and_never_rounded_to_proofs(visit):
+    visitor = visit(shared(["." * 30] * 10, mines=1))
+    visitor.sees(9, 9, r"covered, 0.3% risk")
+    visitor.page.route(
+        "**/v1/analysis",
+        lambda route: route.continue_(post_data=route.request.post_data_json | {"method": "estimate"}),
+    )
+    visitor.paste("# mines: 9\n.......\n.2.3.2.\n.......\n.2.2.3.\n.......")
+    visitor.sees(0, 0, r"covered, estimated [\d.]+% risk")
+    expect(visitor["findings"]).to_contain_text("are estimates")
+    rounded = visitor.page.evaluate(
+        """async () => {
+            const {percentage} = await import("./web/shell/wording.js");
+            return [0, 1e-9, 0.9999, 1].map(chance => percentage(chance, true, 0));
+        }"""
+    )
+    assert rounded == ["0", "<1", ">99", "100"]
+
+
+def test_a_late_reply_never_covers_a_newer_board(visit):
+    visitor = visit(shared(["1..", "..."], mines=2))
+    visitor.sees(0, 1, "covered, 33.3% risk")
+    slow = visitor.hold("**/v1/analysis")
+    visitor.cell(0, 0).press("0")
+    late = slow()
+    visitor.sees(0, 1, "covered$")  # the old chances do not outlast their board either
+    reply = late.fetch()
+    visitor.cell(0, 0).press("2")
+    visitor.sees(0, 1, "covered, 66.7% risk")
+    late.fulfill(response=reply)
+    visitor.page.wait_for_timeout(200)
+    visitor.sees(0, 1, "covered, 66.7% risk")
+    expect(visitor["findings"]).to_contain_text("Probe (0,2)")
+
+
+def test_markup_stays_text(visit):
+    visitor = visit(shared([MARKUP.replace("=", "%3D")]))
+    expect(visitor.notice).to_contain_text(MARKUP)
+    visitor.page.goto(visitor.url + shared(WALL, topology=MARKUP))
+    expect(visitor.notice).to_contain_text("its grid is not one of")
+    visitor.paste(f"# topology: {MARKUP}\n1.")
+    expect(visitor["import-error"]).to_contain_text(MARKUP[:18])
+    drop(visitor, MARKUP, b"<>")
+    expect(visitor["import-file-name"]).to_have_text(MARKUP)
+    expect(visitor.page.locator("img[src=x]")).to_have_count(0)
+
+
+def run_curl(command, **variables):
+    env = {"PATH": os.environ["PATH"], **variables}
+    return json.loads(subprocess.run(["sh", "-c", command], env=env, capture_output=True, check=True).stdout)
+
+
+def test_a_link_and_a_command_carry_the_whole_position(visit):
+    rows = ["*F-..", ".....", "..A..", "....."]
+    visitor = visit(shared(rows, mines=14, topology="triangle"))
+    visitor.page.get_by_label("Trust flags").check()
+    visitor.press("Copy link")
+    other = visit(visitor.clipboard().removeprefix(f"{visitor.url}/"), **PHONE)
+    other.sees(2, 2, "clue 10")
+    other.sees(0, 1, "flag, proved a mine")
+    position = {"board": rows, "mines": 14, "topology": "triangle", "flags": "trust", "explain": True}
+    assert other.sent("analysis") == [position]
+    assert other.page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
+
+    visitor.press("Copy curl")
+    expect(visitor.notice).to_contain_text("command")
+    expect(other["findings"]).to_contain_text(run_curl(visitor.clipboard())["hint"]["reason"])
+
+
+def test_a_server_that_wants_a_key_or_is_busy_says_so(visit):
+    with running_server({"SAPPER_API_KEYS": "open-sesame", "SAPPER_RATE_LIMIT": "3/hour"}) as guarded:
+        visitor = visit(shared(WALL, mines=2), url=guarded.url)
+        visitor.press("Cancel")
+        expect(visitor["findings"]).to_contain_text("wants an API key")
+        visitor.press("Try again")
+        visitor["key-input"].fill("wrong")
+        visitor.press("Use key")
+        expect(visitor["key-refused"]).to_be_visible()
+        visitor["key-input"].fill("open-sesame")
+        visitor["key-input"].press("Enter")
+        visitor.sees(3, 1, "covered, proved safe")
+
+        visitor.press("Copy curl")
+        command = visitor.clipboard()
+        assert run_curl(command, SAPPER_API_KEY="open-sesame")["hint"]["kind"] == "safe"
+        visitor.press("Copy link")
+        expect(visitor.notice).to_contain_text("link")
+        assert "sesame" not in command + visitor.clipboard() + visitor.page.url
+
+        while (
+            guarded.client.post("/v1/hint", headers={"Authorization": "Bearer open-sesame"}).status_code
+            != 429
+        ):
+            pass
+        visitor.page.reload()
+        expect(visitor["findings"]).to_contain_text(re.compile("The server is busy.*Try again later"))
+
+
+def test_a_busy_server_is_asked_again(visit):
+    visitor = visit(shared(WALL))
+    visitor.sees(3, 1, "covered, proved safe")
+    refused = visitor.hold("**/v1/analysis")
+    visitor.press("Cover every cell")
+    refused().fulfill(status=503, headers={"Retry-After": "2"}, json={"detail": "the queue is full"})
+    expect(visitor.notice).to_have_text("The server is busy: the queue is full. Trying again in 2 s.")
+    visitor.sees(0, 0, "covered, 20% risk")
+    expect(visitor.notice).to_be_empty()
+
+
+def test_a_large_board_keeps_the_page_small_and_every_cell_in_reach(visit):
+    visitor = visit(shared(["." * 100] * 100, mines=2000))
+    visitor.sees(0, 0, "covered, 20% risk")
+    assert visitor.cells("Row").count() < 1000
+    visitor.cell(0, 0).press("End")
+    for key in ["PageDown"] * 10 + ["0"]:
+        visitor.page.keyboard.press(key)
+    visitor.sees(98, 98, "covered, proved safe")
+    expect(visitor.cell(99, 99)).to_be_focused()
+    expect(visitor.cell(99, 99)).to_be_in_viewport()
+    visitor.cell(95, 95).click(button="right")
+    visitor.sees(95, 95, "flag")
+
+
+def test_the_board_is_painted_in_the_theme(visit):
+    visitor = visit(shared(["..."] * 3))
+    visitor.page.emulate_media(color_scheme="dark")
+    brightness = """() => {
+        const canvas = document.querySelector("#analyse-screen canvas");
+        return canvas.getContext("2d").getImageData(1, 1, 1, 1).data[0];
+    }"""
+    visitor.until(lambda: 0 < visitor.page.evaluate(brightness) < 60)
+    visitor.press("Dark theme")
+    visitor.until(lambda: visitor.page.evaluate(brightness) > 200)
+    visitor.page.reload()
+    visitor.until(lambda: visitor.page.evaluate(brightness) > 200)
