@@ -174,7 +174,7 @@ def test_schemathesis_finds_nothing_with_redis(api, tmp_path):
     env = os.environ | {
         "NO_COLOR": "1",
         "PYTHONPATH": str(ROOT),
-        "SCHEMATHESIS_HOOKS": "tests.api.schemathesis_hooks",
+        "SCHEMATHESIS_HOOKS": "tests.jobs.job_hooks",
     }
     run = subprocess.run(
         command + options, cwd=tmp_path, env=env, capture_output=True, text=True, timeout=300

@@ -16,7 +16,7 @@ from sapper.logs import configure_logging
 from sapper.settings import read_settings
 
 _WATCH_SECONDS: Final = 0.2
-_GRACE_SECONDS: Final = 20
+_GRACE_SECONDS: Final = 8  # Docker allows 10
 _SPAWN: Final = multiprocessing.get_context("spawn")
 
 logger = logging.getLogger(__name__)

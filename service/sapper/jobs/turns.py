@@ -32,5 +32,6 @@ class Turns:
             self._broker.enqueue(Message(_QUEUE, _ACTOR, args=(), kwargs={}, options={}))
 
     def worker(self, take_turn: Callable[[], None]) -> Worker:
-        actor(take_turn, actor_name=_ACTOR, queue_name=_QUEUE, broker=self._broker)
+        actor(actor_name=_ACTOR, queue_name=_QUEUE, broker=self._broker)(take_turn)
+        self._broker.delay_queues.clear()  # no turn is delayed, and polling for one would double the calls
         return Worker(self._broker, worker_threads=1, worker_timeout=_POLL_MS)
