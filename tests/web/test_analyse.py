@@ -44,7 +44,7 @@ def test_a_pasted_board_is_analysed(visit):
     visitor.paste("4x4x2\r\n0000\r\n0000\r\n1211\r\nHHHH\r\n")
     expect(visitor.notice).to_contain_text("in the format mine")
     expect(visitor.cells("Row")).to_have_count(16)
-    expect(visitor["findings"]).to_contain_text("Proved safe")
+    expect(visitor["findings"]).to_contain_text("Probe")
     assert visitor.places("proved safe") == [(3, 1), (3, 3)]
     assert visitor.places("proved a mine") == [(3, 0), (3, 2)]
     [(row, col)] = visitor.places("best move")
@@ -104,6 +104,11 @@ def test_files_are_read_byte_for_byte(visit):
         {"name": "empty.csv", "mimeType": "text/csv", "buffer": b""}
     )
     expect(visitor["import-error"]).to_have_text("The file is empty.")
+    visitor.page.get_by_label("Board as text").fill("AwIAAQIA\n")
+    visitor.page.get_by_label("Format").select_option("mbf")
+    visitor.page.get_by_label("First probe").fill("0,0")
+    visitor.press("Analyse it")
+    expect(visitor.cells("Row")).to_have_count(6)
 
 
 def test_drawing_by_mouse_and_keyboard_with_undo(visit):
@@ -159,6 +164,8 @@ def test_estimates_are_marked_and_never_rounded_to_proofs(visit):
     visitor.paste("# mines: 9\n.......\n.2.3.2.\n.......\n.2.2.3.\n.......")
     visitor.sees(0, 0, r"covered, estimated [\d.]+% risk")
     expect(visitor["findings"]).to_contain_text("are estimates")
+    visitor.press("Think for up to 20 s")
+    visitor.until(lambda: visitor.sent("analysis")[-1].get("time_limit") == 20)
     rounded = visitor.page.evaluate(
         """async () => {
             const {percentage} = await import("./web/shell/wording.js");
@@ -215,7 +222,12 @@ def test_a_link_and_a_command_carry_the_whole_position(visit):
 
     visitor.press("Copy curl")
     expect(visitor.notice).to_contain_text("command")
-    expect(other["findings"]).to_contain_text(run_curl(visitor.clipboard())["hint"]["reason"])
+    command = visitor.clipboard()
+    expect(other["findings"]).to_contain_text(run_curl(command)["hint"]["reason"])
+
+    other.page.evaluate("delete Navigator.prototype.clipboard")  # as over plain HTTP
+    other.press("Copy curl")
+    expect(other["copy-text"]).to_have_value(command)
 
 
 def test_a_server_that_wants_a_key_or_is_busy_says_so(visit):

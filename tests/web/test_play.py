@@ -24,6 +24,10 @@ def opened(visit, *choices, **options):
     return visitor
 
 
+def moves_url(visitor):
+    return next(request.url for request in visitor.requests if request.url.endswith("/moves"))
+
+
 def show_heat(visitor):
     visitor.page.keyboard.press("p")
     expect(visitor.cells("proved a mine").first).to_be_attached()
@@ -82,21 +86,35 @@ def test_a_lost_game_is_reviewed_move_by_move(visit):
     expect(visitor.cells("risk")).to_have_count(0)
     visitor.press("Next move")
     visitor.press("Open in Analyse")
-    expect(visitor["findings"]).to_contain_text("Proved safe")
+    expect(visitor["findings"]).to_contain_text("Probe")
     assert visitor.places("covered") == covered
+
+
+def start_custom(visit, rows, cols, mines, *choices):
+    visitor = start(visit, *choices, "Custom")
+    for field, value in {"Rows": rows, "Columns": cols, "Mines": mines}.items():
+        visitor.screen.get_by_label(field, exact=True).fill(str(value))
+    visitor.press("New game")
+    return visitor
 
 
 @pytest.mark.parametrize(("grid", "mode"), [("Hexagon", "Fair"), ("Triangle", "No-guess")])
 def test_auto_play_wins_a_custom_game(visit, grid, mode):
-    visitor = start(visit, grid, mode, "Custom")
-    for field, value in {"Rows": "4", "Columns": "7", "Mines": "3"}.items():
-        visitor.screen.get_by_label(field, exact=True).fill(value)
-    visitor.press("New game")
+    visitor = start_custom(visit, 4, 7, 3, grid, mode)
     visitor["auto"].click()
     expect(visitor["game-state"]).to_contain_text("Cleared in")
     [game] = visitor.sent("games")
     assert (game["rows"], game["cols"], game["mines"], game["mode"]) == (4, 7, 3, mode.lower())
     assert grid.lower().startswith(game["topology"])
+
+
+def test_auto_play_can_leave_the_guess_to_the_player(visit):
+    visitor = start_custom(visit, 2, 2, 1)
+    visitor["auto-guess"].uncheck()
+    visitor["auto"].click()
+    expect(visitor.notice).to_contain_text("no cell is proved safe")
+    expect(visitor["auto"]).not_to_be_checked()
+    expect(visitor.cells("covered")).to_have_count(3)
 
 
 def test_the_keyboard_alone_probes_flags_and_chords(visit):
@@ -177,7 +195,7 @@ def test_quick_clicks_wait_their_turn_and_a_reload_resumes(visit):
     covered = visitor.places("covered")
     row, col = covered.pop()
     elsewhere = {"action": "mark", "cell": {"row": row, "col": col}}
-    assert visitor.page.request.post(visitor.requests[-1].url, data=elsewhere).ok
+    assert visitor.page.request.post(moves_url(visitor), data=elsewhere).ok
     visitor.page.reload()
     visitor.sees(row, col, "flag")
     assert visitor.places("covered") == covered
@@ -212,7 +230,7 @@ def test_each_failure_of_a_move_is_explained(visit, server):
     expect(visitor.notice).to_contain_text("(502) could not be read")
     assert len(visitor.sent("moves")) == 1  # the probe may have relied on the flag
 
-    assert server.client.post(visitor.requests[-1].url, json=visitor.sent("moves")[0]).status_code == 200
+    assert server.client.post(moves_url(visitor), json=visitor.sent("moves")[0]).status_code == 200
     visitor.cell(0, 0).click()  # flagged, though the page does not know yet
     visitor.sees(0, 0, "flag")
     expect(visitor.notice).to_contain_text("(0,0) is marked")

@@ -1,9 +1,11 @@
 // What the solver found, in words.
 
+import { Problem } from "../shell/api.js";
 import { element } from "../shell/dom.js";
 import { count, marginNote, nameOf, percent, prose } from "../shell/wording.js";
 
 const MOST_NAMED = 12;
+const LONGER = 20; // seconds
 
 const headline = (kind, title, ...rest) =>
   element("div", { className: `headline ${kind}` }, prose("h2", title), ...rest);
@@ -14,12 +16,25 @@ const names = (cells) =>
   cells.slice(0, MOST_NAMED).map(nameOf).join(" ") +
   (cells.length > MOST_NAMED ? ` and ${cells.length - MOST_NAMED} more` : "");
 
-export const waiting = () => [headline("waiting", "Analysing…")];
+const button = (label, onclick) => element("button", { type: "button", onclick }, label);
 
-export function describeAnalysis({ hint, deductions, probabilities, warnings, solver }) {
+/** Nodes for an analysis, a Problem or null. `askAgain` takes further fields for the request. */
+export function describe(answer, askAgain) {
+  if (!answer) return [headline("waiting", "Analysing…")];
+  const thinkLonger = button(`Think for up to ${LONGER} s`, () => askAgain({ time_limit: LONGER }));
+  if (answer instanceof Problem) {
+    if (answer.conflict) return describeConflict(answer);
+    const again = answer.type === "out-of-time" ? thinkLonger : button("Try again", () => askAgain());
+    return [headline("clash", "No analysis"), prose("p", answer.message), again];
+  }
+  const finished = answer.probabilities.exact && answer.deductions.complete;
+  return [...describeAnalysis(answer), !finished && thinkLonger];
+}
+
+function describeAnalysis({ hint, deductions, probabilities, warnings, solver }) {
   const figures = [
-    figure(deductions.safe.length.toLocaleString("en"), "Safe"),
-    figure(deductions.mined.length.toLocaleString("en"), "Mines"),
+    figure(deductions.safe.length.toLocaleString("en"), "Proved safe"),
+    figure(deductions.mined.length.toLocaleString("en"), "Proved mines"),
     figure(layouts(probabilities), "Layouts"),
   ];
   const cautions = [
@@ -67,11 +82,7 @@ function layouts({ layout_count: exactly, log10_layouts: log }) {
   );
 }
 
-export function describeProblem({ conflict, message }, retry) {
-  if (!conflict) {
-    const again = element("button", { type: "button", onclick: retry }, "Try again");
-    return [headline("clash", "No analysis"), prose("p", message), again];
-  }
+function describeConflict({ conflict, message }) {
   const { clues, mined, uses_total: total } = conflict;
   const parts = [
     clues.length && count(clues.length, "clue"),

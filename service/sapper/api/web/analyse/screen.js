@@ -10,7 +10,7 @@ import { Latest, renderer } from "../shell/latest.js";
 import { announce } from "../shell/notices.js";
 import { Brushes } from "./brushes.js";
 import { EXAMPLE } from "./example.js";
-import { describeAnalysis, describeProblem, waiting } from "./findings.js";
+import { describe } from "./findings.js";
 import { History } from "./history.js";
 import { Importer } from "./importer.js";
 import { Properties } from "./properties.js";
@@ -103,6 +103,7 @@ export class AnalyseScreen {
   }
 
   #explain(cell) {
+    if (!this.#answer) return;
     this.#steps.explain(cell);
     this.#drawBoard();
   }
@@ -131,7 +132,8 @@ export class AnalyseScreen {
     this.#importer.cancel();
   }
 
-  #analyse() {
+  /** `more` has further fields for the request. */
+  #analyse(more = {}) {
     this.#callOff();
     this.#answer = null;
     this.#properties.show(this.#position);
@@ -140,13 +142,17 @@ export class AnalyseScreen {
     byId("redo").ariaDisabled = !this.#history.canRedo;
     byId("findings").ariaBusy = true;
     this.#render.soon();
-    this.#quiet = setTimeout(() => this.#ask().catch(report), QUIET_MS);
+    this.#quiet = setTimeout(() => this.#ask(more).catch(report), QUIET_MS);
   }
 
-  async #ask() {
+  async #ask(more) {
     showInAddress(this.#position);
     try {
-      this.#answer = await post("analysis", { ...this.#position, explain: true }, this.#latest.signal());
+      this.#answer = await post(
+        "analysis",
+        { ...this.#position, explain: true, ...more },
+        this.#latest.signal(),
+      );
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
       this.#answer = error;
@@ -159,13 +165,7 @@ export class AnalyseScreen {
 
   #draw() {
     const answer = this.#answer;
-    const failed = answer instanceof Problem;
-    const findings = failed
-      ? describeProblem(answer, () => this.#analyse())
-      : answer
-        ? describeAnalysis(answer)
-        : waiting();
-    fill(byId("findings"), ...findings);
+    fill(byId("findings"), ...describe(answer, (more) => this.#analyse(more)));
     byId("findings").ariaBusy = !answer;
     this.#steps.show(answer?.deductions?.steps);
     this.#drawBoard();
@@ -173,7 +173,7 @@ export class AnalyseScreen {
 
   #drawBoard() {
     const { probabilities, deductions, hint, conflict } = this.#answer ?? {};
-    const step = this.#steps.chosen;
+    const step = this.#answer && this.#steps.chosen;
     const marks = {
       safe: deductions?.safe ?? [],
       mined: deductions?.mined ?? [],

@@ -2,8 +2,8 @@
 
 import { sameCell } from "../board/grid.js";
 import { byId, element, fill } from "../shell/dom.js";
-import { announce } from "../shell/notices.js";
-import { count, prose } from "../shell/wording.js";
+import { announce, notify } from "../shell/notices.js";
+import { count, nameOf, prose } from "../shell/wording.js";
 
 const MOST_LISTED = 40;
 const RULES = { single: "One clue", pair: "Two clues", chain: "Chain", total: "Mine total" };
@@ -25,6 +25,7 @@ export class Steps {
     byId("steps").hidden = !steps?.length;
     byId("steps-count").textContent = count(steps?.length ?? 0, "step");
     this.#list(0);
+    byId("step-list").scrollTop = 0;
   }
 
   /** Chooses the step that decides a cell, or none. */
@@ -36,6 +37,7 @@ export class Steps {
     const item = byId("step-list").querySelector("[aria-pressed=true]");
     byId("step-list").scrollTop = item?.offsetTop ?? 0;
     if (this.chosen) announce(this.chosen.text);
+    else notify(`No step decides ${nameOf(cell)}. To draw, choose a symbol above the board, or type one.`);
   }
 
   #list(first) {
@@ -48,7 +50,7 @@ export class Steps {
   }
 
   #item(step, index) {
-    const title = element("span", { className: "rule" }, `${index + 1}. ${step.pattern ?? RULES[step.rule]}`);
+    const title = element("span", { className: "rule" }, `Step ${index + 1} · ${RULES[step.rule]}`);
     const button = element(
       "button",
       { type: "button", ariaPressed: step === this.chosen },

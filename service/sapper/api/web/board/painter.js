@@ -125,9 +125,10 @@ export class Painter {
     context.fillRect(0, 0, edgeX - 1, height);
     Object.assign(context, { textAlign: "center", textBaseline: "middle" });
     const number = (size, pitch, picked, placeOf) => {
-      const every = [1, 2, 5, 10, 20].find((step) => step * pitch >= LABEL_ROOM);
+      const room = size > 100 ? 1.4 * LABEL_ROOM : LABEL_ROOM;
+      const every = [1, 2, 5, 10, 20].find((step) => step * pitch >= room);
       for (let index = 0; index < size; index++) {
-        const crowded = Math.abs(index - picked) * pitch < LABEL_ROOM;
+        const crowded = Math.abs(index - picked) * pitch < room;
         const [x, y, clear] = placeOf(index);
         if (!clear || (index !== picked && (index % every || crowded))) continue;
         context.font = `${index === picked ? 700 : 400} 10px ${this.#palette.font}`;

@@ -7,6 +7,7 @@ import { FLAG, HIT, MINE, SAFE, WRONG_FLAG, clueOf, isClue, isCovered } from "./
 const GAP = 0.035;
 const DEPTH = 0.055;
 const SMALLEST_FOR_CHANCES = 17; // pixels a unit
+const SMALLEST_FOR_GAPS = 5;
 const SMALLEST_FOR_SIGNS = 34;
 
 export class Tiles {
@@ -56,7 +57,7 @@ export class Tiles {
     const tile = new OffscreenCanvas(2 * reach(0), 2 * reach(1));
     const context = tile.getContext("2d");
     context.setTransform(scale, 0, 0, scale, reach(0), reach(1));
-    const shape = glyphs.outline(corners, Math.max(GAP, 0.5 / this.unit));
+    const shape = glyphs.outline(corners, this.unit < SMALLEST_FOR_GAPS ? 0 : Math.max(GAP, 0.5 / this.unit));
     glyphs.fill(context, shape, look.ground);
     if (look.raised) {
       context.save();

@@ -29,7 +29,7 @@ export class BoardView {
   #scene = null;
   #pointed = null;
   #keyboard = false; // whether the cursor is worth showing
-  #frame = 0;
+  #nextPaint = 0;
 
   /**
    * `actions` has `primary(cell)`, `secondary(cell)` and `type(key, cell)`, which returns whether it took
@@ -135,8 +135,8 @@ export class BoardView {
   }
 
   #repaint() {
-    this.#frame ||= requestAnimationFrame(() => {
-      this.#frame = 0;
+    this.#nextPaint ||= requestAnimationFrame(() => {
+      this.#nextPaint = 0;
       if (this.#scene && this.#surface.clientWidth) this.#paint();
     });
   }

@@ -3,8 +3,8 @@
 import { RULER } from "./painter.js";
 
 // Pixels a unit. A board that would need less than the least to fit scrolls instead.
-const FITTED = { least: matchMedia("(pointer: coarse)").matches ? 28 : 18, most: 54 };
-const ZOOMED = { least: 6, most: 96, step: 1.25 };
+const FITTED = { least: matchMedia("(pointer: coarse)").matches ? 28 : 20, most: 54 };
+const ZOOMED = { least: 2, most: 96, step: 1.25 };
 const MARGIN = 6; // pixels beyond the last row and column, for rings
 
 const clamp = (value, { least, most }) => Math.max(least, Math.min(most, value));

@@ -18,8 +18,9 @@ export function percentage(chance, exact = true, decimals = 1) {
   if (chance === 0 || chance === 1) return String(100 * chance);
   const rounded = Number((100 * chance).toFixed(decimals));
   const least = 10 ** -decimals;
-  const figure = rounded === 0 ? `<${least}` : rounded === 100 ? `>${100 - least}` : rounded;
-  return `${exact ? "" : "~"}${figure}`;
+  const shown = Math.max(least, Math.min(100 - least, rounded));
+  const sign = !exact ? "~" : rounded < shown ? "<" : rounded > shown ? ">" : "";
+  return `${sign}${shown}`;
 }
 
 export const percent = (chance, exact) => `${percentage(chance, exact)}%`;
