@@ -64,7 +64,7 @@ def scaling(server: Server, redis: RedisServer) -> None:
     print(
         "| Lines | One worker, a second | Two workers | Ratio | Ratio in each round |\n|---|---|---|---|---|"
     )
-    for op, lines in ("simulations", [*simulation_lines(1000)]), ("deductions", [*expert_lines(50_000)]):
+    for op, lines in ("simulations", [*simulation_lines(2000)]), ("deductions", [*expert_lines(50_000)]):
         rounds = [[rate(server, redis, size, lines) for size in (1, 2)] for _ in range(ROUNDS)]
         one, two = map(statistics.median, zip(*rounds, strict=True))
         ratios = ", ".join(f"{pair[1] / pair[0]:.2f}" for pair in rounds)

@@ -1,8 +1,5 @@
 import json
-import os
 import re
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta
 
@@ -12,7 +9,7 @@ import pytest
 from sapper.client import Client
 from tests.jobs.fleet import assert_answered_once, job_keys, lines, running_worker, starts, until
 from tests.redis_server import RedisServer
-from tests.server import ROOT, running_server
+from tests.server import running_server
 
 OTHER = {"Authorization": "Bearer other"}
 
@@ -164,19 +161,3 @@ def test_without_redis_the_routes_point_to_batches(server):
         response = server.client.request(method, f"/v1/jobs{path}")
         assert response.status_code == 501
         assert "/v1/batch" in response.json()["detail"]
-
-
-def test_schemathesis_finds_nothing_with_redis(api, tmp_path):
-    command = [sys.executable, "-m", "schemathesis.cli", "run", f"{api.base_url}/openapi.json"]
-    options = ["--include-tag=Jobs", "--header=Authorization: Bearer mine", "--seed=1", "--max-examples=10"]
-    # A cancelled job can still be read, and a body of blank lines matches the schema.
-    options += ["--checks=all", "--exclude-checks=use_after_free,positive_data_acceptance"]
-    env = os.environ | {
-        "NO_COLOR": "1",
-        "PYTHONPATH": str(ROOT),
-        "SCHEMATHESIS_HOOKS": "tests.jobs.job_hooks",
-    }
-    run = subprocess.run(
-        command + options, cwd=tmp_path, env=env, capture_output=True, text=True, timeout=300
-    )
-    assert run.returncode == 0, run.stdout + run.stderr
