@@ -2,10 +2,14 @@ import random
 from collections import Counter
 from fractions import Fraction
 
+import numpy as np
 import pytest
 
 import sapper
 from sapper.errors import InvalidInput
+from sapper.operations import reviews
+from sapper.solver.inquiry import Forced, Inquiry
+from sapper.solver.rules import MINED, UNDECIDED
 from tests import brute, grids
 
 LAYOUT = ["....", "....", "....", "*.*."]
@@ -140,3 +144,46 @@ def test_running_out_of_time_gives_no_verdict():
     review = sapper.review(LAYOUT, [move("probe", 0, 0), move("probe", 3, 0)], time_limit=1e-9)
     assert (review.state, review.complete, review.bad_luck) == ("lost", False, None)
     assert [judged.verdict for judged in review.moves] == ["opening", None]
+
+
+def only_estimate(monkeypatch):
+    odds = Inquiry.odds
+    monkeypatch.setattr(Inquiry, "odds", lambda *given, **named: odds(*given, **named)._replace(margin=0.1))
+
+
+@pytest.mark.parametrize("finds_safe_cells", [False, True])
+@pytest.mark.parametrize(
+    ("layout", "probe", "verdict"),
+    [(LAYOUT, (3, 0), "blunder"), ([".*...", ".....", "....."], (0, 1), "needless-guess")],
+)
+def test_advice_that_is_cut_short_claims_nothing_false(monkeypatch, layout, probe, verdict, finds_safe_cells):
+    forced, advise = Inquiry.forced, reviews.advise
+
+    def cut_short(inquiry, **options):
+        verdicts = forced(inquiry, **options).verdicts
+        return Forced(np.where((verdicts != MINED) & finds_safe_cells, verdicts, np.int8(UNDECIDED)), False)
+
+    def advise_in_haste(*arguments):
+        monkeypatch.setattr(Inquiry, "forced", cut_short)
+        only_estimate(monkeypatch)
+        return advise(*arguments)
+
+    monkeypatch.setattr(reviews, "advise", advise_in_haste)
+    review = sapper.review(layout, [move("probe", 0, 0), move("probe", *probe)], time_limit=30)
+    last = review.moves[-1]
+    assert last.verdict == verdict
+    assert (last.best is not None) == finds_safe_cells
+    assert not review.complete
+    assert (last.reason is not None) == (finds_safe_cells and verdict == "needless-guess")
+
+
+def test_estimated_risks_do_not_decide_bad_luck(monkeypatch):
+    only_estimate(monkeypatch)
+    review = sapper.review(["..*", "..."], [move("probe", 0, 0), move("probe", 0, 2)], time_limit=30)
+    assert (review.moves[-1].verdict, review.moves[-1].exact) == ("forced-guess", False)
+    assert review.bad_luck is None
+
+
+def test_a_chord_on_the_best_guess_is_called_the_best():
+    review = sapper.review(["..*", "..."], [move("probe", 0, 0), move("mark", 1, 2), move("chord", 0, 1)])
+    assert "this was the best guess" in review.moves[-1].reason

@@ -38,15 +38,18 @@ def judge_safe(move: ReviewedMove, stepped_on: Cell) -> None:
 
 
 def advise(move: ReviewedMove, scene: Scene, targets: list[int]) -> bool:
-    """Fill in the best move, the reason and the missed proof. False if time ran out on the proof."""
+    """Fill in the best move, the reason and the missed proof. False if time ran out on any."""
     hint = hint_from(scene, "best", explain=True)
+    if hint.kind != "safe" and not hint.complete and move.verdict in ("needless-guess", "blunder"):
+        # A safe cell may have been missed, so this hint is not the best move.
+        return False
     move.best, move.best_mine_probability = hint.move, hint.mine_probability
     move.clues, move.proof = hint.clues, hint.steps or []
     move.exact &= hint.exact
     risk = percent(move.mine_probability or 0)
     if move.verdict == "opening":
         move.reason = "The opening move."
-    elif move.verdict == "forced-guess" and move.best == move.cell:
+    elif move.verdict == "forced-guess" and [move.best] == scene.at(targets):
         move.reason = f"No cell was safe, and this was the best guess, at a risk of {risk}."
     elif move.verdict == "forced-guess":
         best_risk = percent(hint.mine_probability or 0)
@@ -59,11 +62,12 @@ def advise(move: ReviewedMove, scene: Scene, targets: list[int]) -> bool:
 
 
 def _explain_blunder(move: ReviewedMove, scene: Scene, targets: list[int]) -> bool:
-    verdicts = scene.inquiry.forced().verdicts
+    verdicts, complete = scene.inquiry.forced()
     mines = np.flatnonzero(np.isin(scene.cell_places, targets) & (verdicts == MINED)).tolist()
     if not mines:
-        move.reason = "The flags were wrong: no layout left all the cells of this chord safe."
-        return True
+        if complete:
+            move.reason = "The flags were wrong: no layout left all the cells of this chord safe."
+        return complete
     move.reason = f"{scene.cells(mines[:1])[0]} was provably a mine."
     move.clues, move.proof = [], []
     wanted = np.full_like(verdicts, UNDECIDED)
@@ -91,5 +95,7 @@ def _risk(scene: Scene, targets: list[int]) -> tuple[float, bool]:
             return 1.0, True
         if (chance := odds.chances[scene.cell_places == target].item()) == 1:
             return 1.0, True
+        if odds.margin and not scene.inquiry.forced().complete:  # it may yet be provably fatal
+            raise scene.context.budget.exhausted()
         risk, exact = risk + (1 - risk) * chance, exact and not odds.margin
     return min(risk, _NEARLY_ONE), exact

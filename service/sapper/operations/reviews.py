@@ -146,6 +146,8 @@ def _ending(last: ReviewedMove) -> tuple[bool | None, str]:
         return False, "Not bad luck: the last move was a guess while a safe cell existed."
     if last.mine_probability is None or last.best_mine_probability is None:
         return None, "Lost."
+    if not last.exact:
+        return None, "Lost on a forced guess, whose risk could only be estimated."
     if last.mine_probability > last.best_mine_probability + _SAME_RISK:
         return False, "Not only bad luck: a guess was forced, but the best one was safer."
     return True, "Bad luck: a guess was forced, and this one was no riskier than the best."
