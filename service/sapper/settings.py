@@ -2,12 +2,14 @@
 
 import re
 from typing import Annotated, Final, Literal
+from urllib.parse import urlsplit
 
 from pydantic import BeforeValidator, Field, IPvAnyNetwork, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from sapper.errors import InvalidInput
 
+_YEAR: Final = 365 * 24 * 3600
 _KEY: Final = re.compile(r"[!-~]+")
 _ORIGIN: Final = re.compile(r"\*|[a-z][a-z0-9+.-]*://([a-z0-9._-]+|\[[0-9a-f:]+\])(:[0-9]+)?")
 _DEFAULT_PORT: Final = re.compile(r"^(http://.*):80$|^(https://.*):443$")
@@ -24,14 +26,28 @@ def _split(value: object) -> object:
 _COMMAS: Final = BeforeValidator(_split)
 
 
+def _is_redis_url(url: str) -> bool:
+    from redis import ConnectionPool, RedisError  # slow to import
+
+    try:
+        parts, pool = urlsplit(url), ConnectionPool.from_url(url)
+        pool.connection_class(**pool.connection_kwargs)  # refuses unknown options, and does not connect
+    except (ValueError, TypeError, AttributeError, RedisError):
+        return False
+    # redis-py would quietly take localhost for a missing host, and 0 for a mistyped database.
+    return bool(
+        parts.path if parts.scheme == "unix" else parts.hostname and re.fullmatch(r"/?\d*", parts.path)
+    )
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="SAPPER_", env_ignore_empty=True, frozen=True)
 
     redis_url: str | None = Field(default=None, repr=False)
     cache_url: str | None = Field(default=None, repr=False)
     batch_processes: int | None = Field(default=None, ge=1, le=256)  # None: one for each core
-    job_retention: int = Field(default=24 * 3600, ge=1, le=365 * 24 * 3600)
-    game_lifetime: int = Field(default=24 * 3600, ge=1, le=365 * 24 * 3600)
+    job_retention: int = Field(default=24 * 3600, ge=1, le=_YEAR)
+    game_lifetime: int = Field(default=24 * 3600, ge=1, le=_YEAR)
     heavy_slots: int = Field(default=2, ge=1, le=256)
     heavy_queue: int = Field(default=8, ge=0, le=256)
     light_threads: int = Field(default=4, ge=1, le=256)
@@ -54,14 +70,12 @@ class Settings(BaseSettings):
 
     @field_validator("redis_url", "cache_url")
     @classmethod
-    def _is_a_redis_url(cls, url: str | None) -> str | None:
-        if url is not None:
-            from redis import ConnectionPool  # slow to import
-
-            try:
-                ConnectionPool.from_url(url)  # parses, and does not connect
-            except ValueError:
-                raise ValueError("expected a URL such as redis://localhost:6379/0") from None
+    def _names_a_redis(cls, url: str | None) -> str | None:
+        if url is not None and not _is_redis_url(url):
+            raise ValueError(
+                "expected redis://[[user]:password@]host[:port][/database], the same with rediss://, "
+                "or unix:///path, with only options that redis-py knows"
+            )
         return url
 
     @field_validator("api_keys")
@@ -83,6 +97,8 @@ class Settings(BaseSettings):
                 raise ValueError("expected one rate, such as 100/second or 5000/10 minutes") from None
             if not 0 < rate.amount <= 10**12:
                 raise ValueError("expected a number of requests from 1 to 10^12")
+            if rate.get_expiry() > _YEAR:
+                raise ValueError("expected a period of at most a year")
         return text
 
     @field_validator("cors_origins")
@@ -103,4 +119,4 @@ def read_settings() -> Settings:
             f"SAPPER_{str(fault['loc'][0]).upper()}: {fault['msg'].removeprefix('Value error, ')}"
             for fault in error.errors()
         ]
-        raise InvalidInput("; ".join(faults)) from None
+        raise InvalidInput("bad setting: " + "; ".join(faults)) from None

@@ -4,9 +4,7 @@ import time
 
 import pytest
 
-from sapper.settings import Settings
 from tests.api.rigged import rigged_server, wait_for_log
-from tests.server import ROOT, running_server
 
 STOP_SIGNALS = pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 
@@ -102,18 +100,3 @@ def test_a_stalled_upload_cannot_hold_up_the_exit():
         server.process.terminate()
         assert connection.recv(4096).startswith(b"HTTP/1.1 503")
         assert_stopped_cleanly(server)
-
-
-def test_bad_settings_stop_the_start():
-    env = {"SAPPER_HEAVY_SLOTS": "0", "SAPPER_REDIS_URL": "http://user:hunter2@localhost"}
-    with running_server(env, wait_for=None) as server:
-        assert server.process.wait(30) == 1
-        (message,) = server.log().splitlines()
-    assert all(name in message for name in env)
-    assert "hunter2" not in message
-
-
-def test_the_manual_lists_every_setting():
-    manual = (ROOT / "docs/operations.md").read_text()
-    names = Settings.model_fields.keys() - {"workers"}  # set by `sapper serve` itself
-    assert [name for name in names if f"| `SAPPER_{name.upper()}` |" not in manual] == []

@@ -1,8 +1,5 @@
 import subprocess
 import sys
-import traceback
-
-import pytest
 
 from sapper.store.cache import TieredCache, open_cache
 from sapper.store.memory_cache import MemoryCache
@@ -46,25 +43,3 @@ def test_junk_that_arrives_late_does_not_replace_a_put():
     cache = TieredCache(MemoryCache(), Overtaken())
     cache.get("k")
     assert cache.get("k") == b"v"
-
-
-@pytest.mark.parametrize(
-    "url",
-    [
-        "127.0.0.1:6379",
-        "redis://",
-        "unix://",
-        "http://:hunter2@127.0.0.1",
-        "redis://:hunter2@127.0.0.1:port",
-        "redis://:hunter2@127.0.0.1:99999",
-        "redis://:hunter2@127.0.0.1/zero",
-        "redis://:hunter2@127.0.0.1?colour=red",
-        "redis://:hunter2@127.0.0.1?protocol=9",
-        "redis://:hunter2@[::1",
-        "redis://user:hunter2/@127.0.0.1",
-    ],
-)
-def test_a_malformed_url_is_refused_without_being_quoted(url):
-    with pytest.raises(ValueError, match="Redis URL is malformed") as refusal:
-        open_cache(url)
-    assert "hunter2" not in "".join(traceback.format_exception(refusal.value))

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Final
 
 import uvicorn
 
-from sapper.errors import InvalidInput
 from sapper.logs import configure_logging
 from sapper.settings import Settings, read_settings
 
@@ -25,10 +24,7 @@ logger = logging.getLogger(__name__)
 def serve(host: str, port: int, workers: int) -> None:
     """Serve until SIGINT or SIGTERM."""
     os.environ["SAPPER_WORKERS"] = str(workers)
-    try:
-        settings = read_settings()
-    except InvalidInput as error:
-        raise SystemExit(f"sapper: bad setting: {error}") from None
+    settings = read_settings()
     configure_logging()
     if workers > 1 and settings.rate_limit and not settings.cache_location:
         logger.warning("Without Redis, each of the %d workers allows the whole rate limit", workers)

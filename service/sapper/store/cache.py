@@ -7,7 +7,7 @@ from sapper.store.memory_cache import MemoryCache
 
 
 def open_cache(redis_url: str | None) -> Cache:
-    """An in-process cache, in front of Redis if there is a URL. Raises ValueError if that is malformed."""
+    """An in-process cache, in front of Redis if there is a URL."""
     if not redis_url:
         return MemoryCache()
     from sapper.store.redis_cache import RedisCache  # redis is slow to import
