@@ -1,8 +1,6 @@
 """Run a file of lines, here or on a server, with a progress bar and a verdict."""
 
 import asyncio
-import json
-import os
 import sys
 from collections import Counter, deque
 from collections.abc import Iterator
@@ -13,12 +11,11 @@ from typing import IO, Final
 from pydantic_core import from_json
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
-from typer import Exit
 
 from sapper.cli.asking import ending_on_ctrl_c, showing_log
 from sapper.cli.failures import Status, status_of_result
 from sapper.cli.source import STDIN
-from sapper.cli.terminal import note
+from sapper.cli.terminal import note, say_json_lines
 from sapper.errors import InvalidInput
 from sapper.jobs.batch_cores import usable_cores
 from sapper.jobs.batch_pool import Pool
@@ -71,7 +68,7 @@ class _Tally:
             status = status_of_result(from_json(result))
             self.counts[status] += 1
             self._first_lines.setdefault(status, self._unanswered.popleft())
-        _write(results)
+        say_json_lines(results)
         self._bar.advance(self._task, len(results))
 
     def summary(self) -> str:
@@ -122,15 +119,3 @@ def _bar() -> Iterator[Progress]:
         if not hidden:
             console.show_cursor()  # Ctrl-C leaves no chance to do so later
         yield bar
-
-
-def _write(results: list[bytes]) -> None:
-    if sys.stdout.isatty():  # as ASCII, since an id may hold control codes
-        print("\n".join(json.dumps(from_json(result), separators=(",", ":")) for result in results))
-        return
-    try:
-        sys.stdout.buffer.write(b"".join(results))
-        sys.stdout.buffer.flush()
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes again as it exits
-        raise Exit(Status.CLOSED_PIPE) from None

@@ -21,7 +21,6 @@ class Status(IntEnum):
     NO_SERVICE = 5
     CHECK_FAILED = 6
     INTERRUPTED = 130
-    CLOSED_PIPE = 141
 
 
 def status_of(error: SapperError) -> Status:

@@ -1,8 +1,9 @@
 """All output. Text from files and servers is never read as markup or as control codes."""
 
+import json
 import os
 import sys
-from typing import Final
+from typing import Final, NoReturn
 
 from rich.console import Console
 from rich.text import Text
@@ -12,14 +13,24 @@ _CLOSED_PIPE: Final = 141  # as a shell reports SIGPIPE
 
 class _Console(Console):
     def on_broken_pipe(self) -> None:
-        # Python flushes once more as it exits, and would complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        raise SystemExit(_CLOSED_PIPE)
+        _end_on_closed_pipe()
 
 
 def say(text: str | Text) -> None:
     """Print to stdout. A string is one line; a `Text` is a drawing of our own."""
     _Console().print(Text(_printable(text)) if isinstance(text, str) else text, soft_wrap=True)
+
+
+def say_json_lines(lines: list[bytes]) -> None:
+    """Print lines that have their line breaks. A terminal gets ASCII, as a string may hold control codes."""
+    if sys.stdout.isatty():
+        print("\n".join(json.dumps(json.loads(line), separators=(",", ":")) for line in lines))
+        return
+    try:
+        sys.stdout.buffer.write(b"".join(lines))
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        _end_on_closed_pipe()
 
 
 def note(message: str) -> None:
@@ -34,6 +45,12 @@ def warn(warnings: list[str]) -> None:
 def width() -> int | None:
     """The terminal's width, or None when stdout is not one."""
     return _Console().width if sys.stdout.isatty() else None
+
+
+def _end_on_closed_pipe() -> NoReturn:
+    # Python flushes once more as it exits, and would complain.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    raise SystemExit(_CLOSED_PIPE)
 
 
 def _printable(text: str) -> str:
