@@ -1,11 +1,14 @@
+import ast
 import os
 import re
 import subprocess
 import sys
 
+from sapper import errors
 from sapper.api.examples import REPLY_EXAMPLES, REQUEST_EXAMPLES
 from sapper.api.spec import render_spec
 from sapper.operations.table import OPERATIONS
+from sapper.schemas.common import Problem
 from tests.server import ROOT, running_server
 
 # A board can match the schema and still be ragged or impossible; a game or a job, unknown or in
@@ -21,6 +24,17 @@ expected-statuses = [200, 201, 202, 404, 409, 422]
 def test_the_committed_spec_is_current():
     current = (ROOT / "openapi/openapi.json").read_text() == render_spec()
     assert current, "run: python -m sapper.api.spec > openapi/openapi.json"
+
+
+def test_every_member_of_a_problem_is_described():
+    raised = {
+        keyword.arg
+        for file in (ROOT / "service").rglob("*.py")
+        for node in ast.walk(ast.parse(file.read_text()))
+        if isinstance(node, ast.Call) and getattr(node.func, "id", "") in vars(errors)
+        for keyword in node.keywords
+    }
+    assert {"conflict", "retry_after", "max_lines", "line"} <= raised <= Problem.model_fields.keys()
 
 
 def test_the_examples_are_answered(server):

@@ -116,3 +116,6 @@ class Problem(BaseModel):
     status: int
     detail: str = Field(description="What is wrong, and where.")
     conflict: Conflict | RuleConflict | None = Field(None, description="With the type `impossible-position`.")
+    retry_after: int | None = Field(None, description="With the type `rate-limited`: seconds to wait.")
+    max_lines: int | None = Field(None, description="The most lines that the rate limit admits at a time.")
+    line: int | None = Field(None, description="In the result of a batch or a job: where in the file.")
