@@ -39,7 +39,7 @@ def test_a_game_from_start_to_review(server):
 @pytest.mark.parametrize(
     ("method", "path", "body", "status", "cause"),
     [
-        ("POST", "/v1/games", {"rows": 3, "cols": 3, "mines": 9}, 422, "at most 8 mines"),
+        ("POST", "/v1/games", {"rows": 3, "cols": 3, "mines": 9}, 422, "only 8 fit"),
         ("POST", "/v1/games", {"rows": 257}, 422, "rows"),
         ("POST", "/v1/games", {"difficulty": "easy"}, 422, "no-guess"),
         ("GET", "/v1/games/%00%0A*", None, 404, "no such game"),

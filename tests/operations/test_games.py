@@ -230,3 +230,8 @@ def test_a_fair_probe_that_runs_out_of_time_tells_nothing_of_the_mines():
                 outcomes.add((is_mine, "out of time"))
     assert {is_mine for is_mine, _ in outcomes} == {False, True}
     assert len({outcome for _, outcome in outcomes}) == 1
+
+
+def test_a_default_total_that_does_not_fit_is_named():
+    with pytest.raises(InvalidInput, match="`mines` is 99, but only 80 fit"):
+        Player(rows=9, cols=9)

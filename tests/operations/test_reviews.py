@@ -187,3 +187,22 @@ def test_estimated_risks_do_not_decide_bad_luck(monkeypatch):
 def test_a_chord_on_the_best_guess_is_called_the_best():
     review = sapper.review(["..*", "..."], [move("probe", 0, 0), move("mark", 1, 2), move("chord", 0, 1)])
     assert "this was the best guess" in review.moves[-1].reason
+
+
+@pytest.mark.parametrize("layout", ["# start: 0,3\n*...\n*...", "4x2:3,0,u88"])
+def test_the_moves_must_begin_at_a_stated_start(layout):
+    with pytest.raises(InvalidInput, match=r"moves\.1: the layout starts at \(0,3\)"):
+        sapper.review(layout, [move("mark", 1, 0), move("probe", 0, 0)])
+    review = sapper.review(layout, [move("probe", 0, 3)])
+    assert (review.state, review.warnings) == ("won", [])
+
+
+def test_open_cells_that_the_opening_does_not_explain_get_a_warning():
+    layout = ":zero::one:||:boom:||\n:zero::one:||:one:||"
+    assert "shows open cells" in sapper.review(layout, [move("probe", 0, 2)]).warnings[0]
+    assert not sapper.review(layout, [move("probe", 0, 0)]).warnings
+
+
+def test_the_last_move_may_be_logged_twice():
+    moves = [move("probe", 0, 0), move("probe", 3, 0)]
+    assert sapper.review(LAYOUT, [*moves, moves[-1]]) == sapper.review(LAYOUT, moves)

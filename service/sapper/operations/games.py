@@ -65,7 +65,8 @@ class StoredGame:
         _, game, field = self._load(context)
         if field.state == "playing":
             raise StateConflict("the game is still being played; its review opens once it is over")
-        return review_of(field, list(map(Reveal._make, game.reveals)), context)
+        context.budget.leave_loop()
+        return review_of(field, field.replay(list(map(Reveal._make, game.reveals))), context)
 
     def _load(self, context: Context) -> tuple[bytes, GameRecord, Minefield]:
         if self._store.blocks:

@@ -7,10 +7,12 @@ from typing import Final
 import numpy as np
 
 from sapper.board.position import COVERED, Position
+from sapper.board.revealing import codes_of
 from sapper.errors import InvalidInput, OutOfTime, StateConflict
 from sapper.operations.judging import advise, judge, judge_safe
 from sapper.operations.scene import Scene, cell_at, scene_of
-from sapper.play.minefield import Minefield, Reveal, untouched
+from sapper.play.minefield import Minefield, Played, Reveal, untouched
+from sapper.schemas.games import Move
 from sapper.schemas.reviews import Review, ReviewedMove, ReviewRequest, Verdict
 from sapper.solver.context import Context
 from sapper.solver.rules import CLEAR
@@ -39,29 +41,40 @@ def reviews(request: ReviewRequest, context: Context) -> Review:
         raise InvalidInput("layout: every cell is a mine, so there is no game to review")
     topology = reading.topology or request.topology
     field = Minefield(untouched(*reading.layout.shape), topology, mines, reading.layout.tobytes())
-    reveals = []
-    for turn, move in enumerate(request.moves):
-        try:
-            if move.action in ("mark", "unmark"):
-                field.set_flag(move)
-            elif targets := field.targets(move):
-                field.open(targets)
-                reveals.append(Reveal(turn, field.place_of(move.cell), targets))
-        except (InvalidInput, StateConflict) as error:
-            raise InvalidInput(f"moves.{turn}: {error.detail}") from None
-    review = review_of(field, reveals, context)
+    played = _play(field, request.moves, reading.start)
+    review = review_of(field, played, context)
     review.warnings += reading.warnings
+    # A clone's objects show how the game ended, and every other format how it began.
+    shown = np.flatnonzero(codes_of(reading.position) < COVERED).tolist()
+    if played and reading.format != "objects" and not set(played[0].opened).issuperset(shown):
+        review.warnings.append("The layout shows open cells, but the moves were judged from a covered board.")
     return review
 
 
-def review_of(field: Minefield, reveals: list[Reveal], context: Context) -> Review:
+def _play(field: Minefield, moves: list[Move], start: tuple[int, int] | None) -> list[Played]:
+    played: list[Played] = []
+    for turn, move in enumerate(moves):
+        try:
+            if field.state != "playing" and move == moves[played[-1].reveal.turn]:
+                continue
+            if move.action in ("mark", "unmark"):
+                field.set_flag(move)
+            elif targets := field.targets(move):
+                if start and not played and start != (move.cell.row, move.cell.col):
+                    raise InvalidInput(f"the layout starts at ({start[0]},{start[1]}), so probe that first")
+                played.append(Played(Reveal(turn, field.place_of(move.cell), targets), field.open(targets)))
+        except (InvalidInput, StateConflict) as error:
+            raise InvalidInput(f"moves.{turn}: {error.detail}") from None
+    return played
+
+
+def review_of(field: Minefield, played: list[Played], context: Context) -> Review:
     """Of the game that led to `field`."""
     budget, cells = context.budget, field.rows * field.cols
-    budget.leave_loop()
     if cells > _MOST_LIGHT_CELLS:
         budget.go_heavy()
     budget.deadline -= min(cells * _REPLY_SECONDS_A_CELL, budget.seconds / 2)
-    reviewer = _Reviewer(field, reveals, context)
+    reviewer = _Reviewer(field, played, context)
     with budget.portion(0.7):
         reviewer.judge_all()
     complete = reviewer.advise_all()
@@ -81,14 +94,13 @@ def review_of(field: Minefield, reveals: list[Reveal], context: Context) -> Revi
 class _Reviewer:
     """Takes the last move first, since it matters most if time runs out."""
 
-    def __init__(self, field: Minefield, reveals: list[Reveal], context: Context) -> None:
-        self._field, self._reveals, self._context = field, reveals, context
+    def __init__(self, field: Minefield, played: list[Played], context: Context) -> None:
+        self._field, self._context = field, context
+        self._reveals = [reveal for reveal, _ in played]
         self._codes = np.frombuffer(field.position().codes, np.uint8)
-        self._opened_by = np.full(len(self._codes), len(reveals))
+        self._opened_by = np.full(len(self._codes), len(played))
         self.moves: list[ReviewedMove] = []
-        replay = Minefield(untouched(field.rows, field.cols), field.topology, field.mines, field.mined)
-        for step, reveal in enumerate(reveals):
-            opened = replay.open(reveal.targets)
+        for step, (reveal, opened) in enumerate(played):
             self._opened_by[opened] = step
             cell, *cells = (cell_at(place, field.cols) for place in (reveal.place, *opened))
             self.moves.append(ReviewedMove(turn=reveal.turn, action=reveal.action, cell=cell, opened=cells))

@@ -21,6 +21,11 @@ class Reveal(NamedTuple):
         return "probe" if self.targets == [self.place] else "chord"
 
 
+class Played(NamedTuple):
+    reveal: Reveal
+    opened: list[int]
+
+
 class Minefield:
     """A board in play. Only `open` reads `mined`, so the mines may be laid or moved until then."""
 
@@ -87,6 +92,11 @@ class Minefield:
             if not clue:
                 waiting += around
         return sorted(opened)
+
+    def replay(self, reveals: list[Reveal]) -> list[Played]:
+        """What each of these opened, from the untouched board."""
+        field = Minefield(untouched(self.rows, self.cols), self.topology, self.mines, self.mined)
+        return [Played(reveal, field.open(reveal.targets)) for reveal in reveals]
 
     def _place_to_move(self, move: Move) -> int:
         place = self.place_of(move.cell)

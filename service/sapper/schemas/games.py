@@ -33,8 +33,8 @@ class GameRequest(Request):
 
     @model_validator(mode="after")
     def _can_be_played(self) -> Self:
-        if self.mines >= self.rows * self.cols:
-            raise ValueError(f"at most {self.rows * self.cols - 1} mines fit, as the first probe is safe")
+        if self.mines > (most := self.rows * self.cols - 1):
+            raise ValueError(f"`mines` is {self.mines!s:.20}, but only {most} fit beside a safe first probe")
         if self.difficulty and self.mode != "no-guess":
             raise ValueError("`difficulty` needs the mode `no-guess`")
         return self
