@@ -2,8 +2,10 @@
 
 import io
 import json
+import re
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -11,21 +13,46 @@ import pytest
 import sapper
 from sapper.errors import Overloaded, Unavailable
 from sapper.jobs.answering import answer_line, fail_line
-from sapper.schemas.lines import MAX_BATCH_LINES, NDJSON, split_lines
+from sapper.schemas.lines import MAX_BATCH_LINES, NDJSON, Line, split_lines
 from sapper.schemas.sizes import MAX_BODY
+
+JOB = {
+    "id": "a",
+    "lines": 1,
+    "lines_done": 0,
+    "lines_failed": 0,
+    "created_at": "2026-01-01T00:00:00Z",
+    "expires_at": None,
+}
 
 
 @pytest.fixture
 def scripted(monkeypatch):
     """A client, what its server will do with each next request, and the lines of those it has had."""
     script, seen = [], []
-    monkeypatch.setattr("time.sleep", lambda _: None)
+    pauses = []
+    monkeypatch.setattr("time.sleep", pauses.append)
+    monkeypatch.setattr(
+        "sapper.client.outage.time", SimpleNamespace(sleep=pauses.append, monotonic=lambda: sum(pauses))
+    )
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
-            lines = list(split_lines(io.BytesIO(self.rfile.read(int(self.headers["Content-Length"])))))
+            self.answer(list(split_lines(io.BytesIO(self.rfile.read(int(self.headers["Content-Length"]))))))
+
+        def do_GET(self):
+            if offset := re.search(r"offset=(\d+)", self.path):
+                self.answer([Line(id + 1, b'{"id": %d}' % id) for id in range(int(offset[1]), 10)])
+            elif (state := script.pop(0)) != "gone":
+                self.send_response_only(200)
+                self.end_headers()
+                self.wfile.write(json.dumps(JOB | {"state": state}).encode())
+
+        def answer(self, lines):
             seen.append(lines)
             fault = script.pop(0) if script else None
+            if fault == "gone":
+                return
             results = [answer_line(line, None) for line in lines]
             if fault == "stopping":
                 results[2:] = [fail_line(line, Unavailable("stopping")) for line in lines[2:]]
@@ -53,17 +80,29 @@ def scripted(monkeypatch):
 
 def test_a_broken_reply_is_resumed_with_no_line_lost_or_repeated(scripted):
     client, script, seen = scripted
-    script += ["busy", "cut", "short", "stopping", "nothing", "cut"]
+    script += ["busy", "cut", "short", "stopping", "gone", "nothing", "cut"]
     results = list(client.batch({"id": id} for id in range(10)))
     assert [(result.id, result.status, result.error.line) for result in results] == [
         (id, 422, id + 1) for id in range(10)
     ]
     assert results[9].error.detail.startswith("line 10: op: must be")
-    assert list(map(len, seen)) == [10, 10, 8, 6, 4, 4, 2]
+    assert list(map(len, seen)) == [10, 10, 8, 6, 4, 4, 4, 2]
+
+
+def test_a_job_is_awaited_and_downloaded_through_a_restart(scripted):
+    client, script, _ = scripted
+    script += ["running", "gone", "gone", "running", "gone", "gone", "done", "cut", "gone", "gone", "cut"]
+    assert client.wait_for_job("a").state == "done"
+    assert [result.id for result in client.job_results("a", offset=1)] == list(range(1, 10))
+    script += ["running", *["gone"] * 10]
+    with pytest.raises(sapper.NoService):
+        client.wait_for_job("a")
+    assert 0 < len(script) < 9
 
 
 @pytest.mark.parametrize(
-    ("fault", "tries", "cause"), [("nothing", 4, "before line 1"), ("html", 1, "as sapper")]
+    ("fault", "tries", "cause"),
+    [("nothing", 4, "before line 1"), ("html", 1, "as sapper"), ("gone", 1, "no reply")],
 )
 def test_a_server_that_gives_no_result_is_given_up(scripted, fault, tries, cause):
     client, script, seen = scripted

@@ -1,7 +1,6 @@
 """Any number of lines, sent to `/v1/batch` in pieces."""
 
 import codecs
-import time
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import closing
@@ -10,7 +9,8 @@ from typing import Final
 
 import httpx
 
-from sapper.client.connection import Connection, NoService, rebuild
+from sapper.client.connection import Connection, NoService, streams_results
+from sapper.client.outage import Outage
 from sapper.client.sources import AnyLines, lines_of
 from sapper.errors import BodyTooLarge, Unavailable
 from sapper.schemas.common import MAX_TIME_LIMIT
@@ -19,7 +19,6 @@ from sapper.schemas.sizes import MIB
 
 _PIECE_BYTES: Final = 16 * MIB  # with one more line of any length, still within the limit
 _LONGEST_SILENCE: Final = 10 * MAX_TIME_LIMIT  # a line may wait behind the slow lines of other batches
-_RESUME_PAUSE: Final = 1
 
 
 class Batches(Connection):
@@ -33,27 +32,21 @@ class Batches(Connection):
     def answer_lines(self, lines: Iterator[Line]) -> Iterator[LineResult]:
         """As `batch`. An error names its line by the number given here."""
         unanswered: deque[Line] = deque()
-        most_lines, patience = MAX_BATCH_LINES, self._max_wait
+        most_lines, outage = MAX_BATCH_LINES, Outage(self._max_wait)
         while piece := _next_piece(unanswered, lines, most_lines):
             try:
-                response = self._post(piece)
+                # Lines change nothing on a server, so those with no result can go again.
+                with outage, closing(self._post(piece)) as response:
+                    outage.reached |= streams_results(response)
+                    for result in self._answers(response, piece):
+                        unanswered.popleft()
+                        outage.end()
+                        yield result
             except BodyTooLarge as error:
                 if len(piece) == 1:
                     raise
                 # Half of a rate limit, so that a piece can fit beside the caller's other requests.
                 most_lines = max(1, min(len(piece), error.members.get("max_lines", most_lines)) // 2)
-                continue
-            try:
-                with closing(response):
-                    for result in self._answers(response, piece):
-                        unanswered.popleft()
-                        patience = self._max_wait
-                        yield result
-            except (NoService, Unavailable):  # lines change nothing on a server, so the rest can go again
-                patience -= _RESUME_PAUSE
-                if patience < 0 or not response.headers.get("Content-Type", "").startswith(NDJSON):
-                    raise
-                time.sleep(_RESUME_PAUSE)
 
     def _post(self, piece: list[Line]) -> httpx.Response:
         # With the mark, a garbled first line cannot pass for another encoding.
@@ -72,7 +65,7 @@ class Batches(Connection):
                 error.detail = f"line {line.number}: {error.detail.removeprefix(f'line {error.line}: ')}"
                 error.line = line.number
                 if error.type == Unavailable.type:
-                    raise rebuild(error.model_dump(exclude_unset=True))
+                    raise NoService(f"{self._url} did not run {error.detail}")
             yield result
         if next(results, None):
             raise self._not_sapper(response)

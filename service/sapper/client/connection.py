@@ -15,7 +15,7 @@ from pydantic import BaseModel, ValidationError
 from sapper import errors
 from sapper.errors import InvalidInput, NotFound, SapperError
 from sapper.schemas.common import Problem
-from sapper.schemas.lines import LineResult
+from sapper.schemas.lines import NDJSON, LineResult
 
 Reply = TypeVar("Reply", bound=BaseModel)
 
@@ -124,6 +124,10 @@ class Connection:
             yield
         except (httpx.HTTPError, UnicodeError) as error:
             raise NoService(f"{outcome} from {self._url}: {str(error) or type(error).__name__}") from None
+
+
+def streams_results(response: httpx.Response) -> bool:
+    return bool(response.headers.get("Content-Type", "").startswith(NDJSON))
 
 
 def path_of(kind: str, id: str) -> str:

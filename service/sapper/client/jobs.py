@@ -8,7 +8,8 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import IO, Final
 
-from sapper.client.connection import Connection, path_of
+from sapper.client.connection import Connection, path_of, streams_results
+from sapper.client.outage import Outage
 from sapper.client.sources import BLOCK, AnyLines, blocks_of
 from sapper.errors import BodyTooLarge, InvalidInput
 from sapper.schemas.jobs import MAX_JOB_BYTES, Job
@@ -49,25 +50,38 @@ class Jobs(Connection):
     def wait_for_job(self, id: str, timeout: float | None = None) -> Job:
         """The job once it is done or cancelled. After `timeout` seconds, raises `TimeoutError`."""
         deadline = time.monotonic() + (float("inf") if timeout is None else timeout)
-        pause = _FIRST_POLL
-        while (job := self.job(id)).state not in ("done", "cancelled"):
+        job, pause, outage = self.job(id), _FIRST_POLL, Outage(self._max_wait)
+        outage.reached = True
+        while job.state not in ("done", "cancelled"):
             if (left := deadline - time.monotonic()) <= 0:
                 raise TimeoutError(
                     f"the job is still {job.state}: {job.lines_done} of {job.lines} lines done"
                 )
             time.sleep(min(pause, left))
             pause = min(pause * 1.5, _SLOWEST_POLL)
+            with outage:
+                job = self.job(id)
+                outage.end()
         return job
 
     def job_results(self, id: str, *, offset: int = 0, partial: bool = False) -> Iterator[LineResult]:
         """The results after the first `offset`, in order. Nothing is asked until you iterate.
 
         Of a job that has not ended, `partial` gives those so far; without it that is an error.
+        A download that breaks off goes on from where it was.
         """
-        query, timeout = {"offset": offset, "partial": partial}, self._allowing(_REDIS_SECONDS)
-        response = self._send("GET", f"{_path(id)}/results", stream=True, params=query, timeout=timeout)
-        with closing(response):
-            yield from self._results(response)
+        path, timeout = f"{_path(id)}/results", self._allowing(_REDIS_SECONDS)
+        outage = Outage(self._max_wait)
+        while True:
+            with outage:
+                query = {"offset": offset, "partial": partial}
+                with closing(self._send("GET", path, stream=True, params=query, timeout=timeout)) as response:
+                    outage.reached |= streams_results(response)
+                    for result in self._results(response):
+                        outage.end()
+                        offset += 1
+                        yield result
+                return
 
 
 @dataclass

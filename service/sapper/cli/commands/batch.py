@@ -17,7 +17,7 @@ def batch(
     api_key: ApiKeyOption = None,
     workers: Annotated[int | None, Option(min=1, max=_MAX_WORKERS, help="Default: every core.")] = None,
     max_wait: Annotated[
-        int, Option(min=0, help="With --url: the most seconds at a time to wait for a busy server.")
+        int, Option(min=0, help="With --url: the most seconds at a time to wait for the server.")
     ] = 300,
     as_json: Annotated[
         bool, Option("--json", help="Results are always JSON; this adds a failed run's problem document.")
