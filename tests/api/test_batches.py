@@ -6,9 +6,11 @@ from contextlib import contextmanager
 import httpx
 import pytest
 
+from benchmarks.boards import lattice
 from sapper.operations.table import OPERATIONS
 from sapper.schemas.lines import MAX_BATCH_BYTES, MAX_BATCH_LINES, NDJSON
 from sapper.schemas.sizes import MAX_BODY
+from tests.api.rigged import measured
 from tests.api.test_openapi import without_what_varies
 from tests.jobs.batch_rig import RIGGED_SERVE, acts, is_running, marks, wait_until
 from tests.server import running_server
@@ -92,6 +94,29 @@ def test_a_full_batch_both_ways_hangs_no_client(rigged):
 def test_too_little_or_too_much_is_refused(server, line, times):
     response = server.client.post("/v1/batch", content=line * times)
     assert response.status_code == response.json()["status"] == (413 if times else 400)
+
+
+@pytest.mark.parametrize("query", ["time_limit=10", "x"])
+def test_a_query_is_not_quietly_ignored(server, query):
+    response = server.client.post(f"/v1/batch?{query}", content=b"{}")
+    assert response.status_code == 422
+    assert "each line's input" in response.json()["detail"]
+
+
+def test_lines_count_in_the_metrics(server):
+    def counts():
+        names = "sapper_solves_total", "sapper_cache_hits_total", "sapper_estimates_total"
+        return [measured(server, name) or 0 for name in names]
+
+    board, mines = lattice(15, 15)
+    position = {"board": board, "mines": mines, "time_limit": 30}
+    inputs = [position] * 20 + [position | {"method": "estimate", "time_limit": 0.3}]
+    before = counts()
+    results = run(server, "".join(json.dumps({"op": "probabilities", "input": i}) + "\n" for i in inputs))
+    reports = [result["output"]["solver"] for result in results]
+    added = [sum(len(r["engines"]) for r in reports), sum(r["cache_hits"] for r in reports), 1]
+    assert [now - then for now, then in zip(counts(), before, strict=True)] == added
+    assert all(added)
 
 
 def test_a_stalled_upload_is_cut_off(rigged):

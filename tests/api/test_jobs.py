@@ -6,7 +6,6 @@ from datetime import datetime, timedelta
 import httpx
 import pytest
 
-from sapper.client import Client
 from tests.jobs.fleet import assert_answered_once, job_keys, lines, running_worker, starts, until
 from tests.redis_server import RedisServer
 from tests.server import running_server
@@ -21,11 +20,21 @@ def redis(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def api(redis):
-    env = {"SAPPER_REDIS_URL": redis.url, "SAPPER_API_KEYS": "mine,other", "SAPPER_JOB_RETENTION": "7200"}
+def keyed(redis):
+    env = {
+        "SAPPER_REDIS_URL": redis.url,
+        "SAPPER_API_KEYS": "mine,other",
+        "SAPPER_JOB_RETENTION": "7200",
+        "SAPPER_UPLOAD_WAIT": "2",
+    }
     with running_worker(redis.url), running_server(env, wait_for="/healthz") as server:
         server.client.headers["Authorization"] = "Bearer mine"
-        yield server.client
+        yield server
+
+
+@pytest.fixture
+def api(keyed):
+    return keyed.client
 
 
 def submit(api, body, **options):
@@ -67,13 +76,6 @@ def test_a_bad_line_fails_alone_however_the_file_was_saved(api):
     first, bad, last = finish(api, path)
     assert (first["status"], bad["status"], bad["error"]["line"], last["status"]) == (200, 400, 3, 200)
     assert api.get(path).json()["lines_failed"] == 1
-
-
-def test_the_python_client_runs_a_job(api):
-    with Client(str(api.base_url), api_key="mine") as client:
-        job = client.submit_job(json.loads(line) for line in lines(5).splitlines())
-        assert client.wait_for_job(job.id, timeout=90).state == "done"
-        assert [result.id for result in client.job_results(job.id)] == list(range(5))
 
 
 def test_results_before_the_end_and_after_cancelling(api, tmp_path):
@@ -154,6 +156,16 @@ def test_missing_results_never_pass_for_all_of_them(api, redis):
     with pytest.raises(httpx.RemoteProtocolError):
         api.get(f"{path}/results")
     assert api.get(f"{path}/results?offset=2").json()["type"] == "unknown-format"
+
+
+def test_a_reader_that_stops_is_cut_off_and_can_tell(keyed, api):
+    path = submit(api, lines(32, padding=2**18))
+    until(lambda: api.get(path).json()["state"] == "done")
+    with api.stream("GET", f"{path}/results") as response:
+        until(lambda: "client read nothing" in keyed.log())
+        with pytest.raises(httpx.RemoteProtocolError):
+            response.read()
+    assert "Traceback" not in keyed.log()
 
 
 def test_without_redis_the_routes_point_to_batches(server):

@@ -13,6 +13,8 @@ from sapper.store.cache import open_cache
     ("text", "id", "status", "cause"),
     [
         (b"{", None, 400, "Invalid JSON"),
+        (b"[", None, 400, "no array around them"),
+        (b"{},", None, 400, "no array around them"),
         (b"{}{}", None, 400, "--data-binary"),
         (b'{"id": "\\ud800"}', None, 400, "Invalid JSON"),
         (b"[" * 5000, None, 400, "recursion"),

@@ -1,16 +1,16 @@
 """The routes for jobs."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, TypeVar
 
 from fastapi import APIRouter, FastAPI, HTTPException, Request, Response
-from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, ValidationError
 
 from sapper.api import job_spec
 from sapper.api.callers import charge_lines, owner_of
 from sapper.api.spooling import spooled
+from sapper.api.streaming import Results
 from sapper.errors import InvalidInput, NeedsRedis, StateConflict
 from sapper.schemas.common import explain_faults
 from sapper.schemas.jobs import (
@@ -22,7 +22,6 @@ from sapper.schemas.jobs import (
     ResultsQuery,
     Submission,
 )
-from sapper.schemas.lines import NDJSON
 
 if TYPE_CHECKING:
     from sapper.jobs.desk import JobDesk
@@ -90,16 +89,15 @@ async def results(request: Request) -> Response:
         )
     if query.offset > job.lines:
         raise InvalidInput(f"offset: the job has only {job.lines:,} lines")
-    pieces = desk.results(job, query.offset)
-    first = await anext(pieces, b"")  # while a failure can still have its own status
+    blocks = desk.results(job, query.offset)
+    first = await anext(blocks, None)  # while a failure can still have its own status
 
-    async def body() -> AsyncIterator[bytes]:
-        yield first
-        async for piece in pieces:
-            yield piece
+    async def body() -> AsyncGenerator[list[bytes], None]:
+        yield first or []
+        async for block in blocks:
+            yield block
 
-    headers = {"Sapper-Lines": str(max(0, job.lines_done - query.offset))}
-    return StreamingResponse(body(), headers=headers, media_type=NDJSON)
+    return Results(body(), max(0, job.lines_done - query.offset), request.app.state.settings.upload_wait)
 
 
 def _desk(request: Request) -> "JobDesk":

@@ -19,10 +19,9 @@ from prometheus_client import (
     multiprocess,
 )
 from prometheus_client.metrics_core import GaugeMetricFamily, Metric
-from pydantic import BaseModel
 
 from sapper.errors import StoreUnavailable
-from sapper.solver.context import Context
+from sapper.jobs.effort import Effort
 
 _BUCKETS: Final = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 120)
 _METHODS: Final = frozenset({"GET", "HEAD", "POST", "DELETE", "OPTIONS"})
@@ -38,7 +37,7 @@ _LATENCY: Final = Histogram(
     "sapper_request_seconds", "Time to the end of a reply.", ["route"], buckets=_BUCKETS, registry=_REGISTRY
 )
 _SOLVES: Final = Counter(
-    "sapper_solves", "Requests that an engine worked on.", ["engine"], registry=_REGISTRY
+    "sapper_solves", "Requests and batch lines that an engine worked on.", ["engine"], registry=_REGISTRY
 )
 _CACHE_HITS: Final = Counter("sapper_cache_hits", "Results taken from the cache.", registry=_REGISTRY)
 _ESTIMATES: Final = Counter("sapper_estimates", "Replies that rest on an estimate.", registry=_REGISTRY)
@@ -61,12 +60,12 @@ def count_request(route: str, method: str, status: int, seconds: float) -> None:
     latency.observe(seconds)
 
 
-def count_solve(context: Context, reply: BaseModel | None) -> None:
-    for engine in context.engines:
+def count_solve(effort: Effort) -> None:
+    for engine in effort.engines:
         _solves_by(engine).inc()
-    if context.cache_hits:
-        _CACHE_HITS.inc(context.cache_hits)
-    if reply is not None and ("estimator" in context.engines or vars(reply).get("exact") is False):
+    if effort.cache_hits:
+        _CACHE_HITS.inc(effort.cache_hits)
+    if effort.estimated:
         _ESTIMATES.inc()
 
 

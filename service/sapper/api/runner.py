@@ -19,6 +19,7 @@ from sapper.api.problems import problem_response
 from sapper.api.slots import HeavySlots, SlotBudget
 from sapper.api.threads import Threads
 from sapper.errors import SapperError
+from sapper.jobs.effort import effort_of
 from sapper.operations.table import Operation
 from sapper.schemas.common import DEFAULT_TIME_LIMIT, Request
 from sapper.schemas.sizes import check_value_count
@@ -95,10 +96,10 @@ class Runner:
         try:
             reply = work(context)
         except SapperError as error:
-            count_solve(context, None)
+            count_solve(effort_of(context, None))
             # Caught here, since its traceback would keep the solver's arrays alive outside their slot.
             return problem_response(error)
-        count_solve(context, reply)
+        count_solve(effort_of(context, reply))
         return Response(reply.__pydantic_serializer__.to_json(reply), media_type="application/json")
 
     def _run_and_release(self, work: Work, budget: Budget) -> Response:

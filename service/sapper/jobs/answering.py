@@ -8,7 +8,9 @@ from typing import Any, Final
 from pydantic_core import from_json, to_json
 
 from sapper.errors import BodyTooLarge, InvalidInput, MalformedJson, SapperError
-from sapper.operations.table import OPERATIONS
+from sapper.jobs.effort import Effort, effort_of
+from sapper.operations.table import OPERATIONS, Operation
+from sapper.schemas.common import Request
 from sapper.schemas.lines import Line
 from sapper.schemas.sizes import MAX_BODY, MIB, check_value_count
 from sapper.solver.budget import Budget
@@ -19,13 +21,24 @@ _FIELDS: Final = ("id", "op", "input")
 logger = logging.getLogger(__name__)
 
 
-def answer_line(line: Line, cache: Cache, new_budget: Callable[[float], Budget] = Budget) -> bytes:
+def answer_line(
+    line: Line,
+    cache: Cache,
+    new_budget: Callable[[float], Budget] = Budget,
+    on_effort: Callable[[Effort], None] = lambda _: None,
+) -> bytes:
     """A result line, with its line break. It never raises. The time limit starts now."""
     name = None
     try:
         fields = _parse(line)
         name = _id_of(fields)
-        output = _run(fields, cache, new_budget)
+        operation, request = _read(fields)
+        context, reply = Context(new_budget(request.time_limit), cache), None
+        try:
+            reply = operation.run(request, context)
+        finally:
+            on_effort(effort_of(context, reply))
+        output = reply.__pydantic_serializer__.to_json(reply)
     except SapperError as error:
         return _error_line(name, line, error)
     except Exception:
@@ -50,7 +63,9 @@ def _parse(line: Line) -> dict[str, Any]:
         fields = from_json(line.text)
     except ValueError as error:
         fault = f"Invalid JSON: {error}".replace(" at line 1 ", " at ")
-        if "trailing characters" in fault:
+        if line.text in (b"[", b"{") or line.text.endswith(b","):
+            fault += "; write each object whole on a line of its own, with no array around them"
+        elif "trailing characters" in fault:
             fault += "; a line holds one object, and `curl -d @FILE` drops line breaks, so use --data-binary"
         raise MalformedJson(fault) from None
     if not isinstance(fields, dict):
@@ -65,16 +80,14 @@ def _id_of(fields: dict[str, Any]) -> str | int | None:
     return name
 
 
-def _run(fields: dict[str, Any], cache: Cache, new_budget: Callable[[float], Budget]) -> bytes:
+def _read(fields: dict[str, Any]) -> tuple[Operation, Request]:
     if unknown := [field for field in fields if field not in _FIELDS]:
         raise InvalidInput(f"{unknown[0][:40]!a}: unknown field; a line has id, op and input")
     if not isinstance(op := fields.get("op"), str) or op not in OPERATIONS:
         raise InvalidInput(f"op: must be one of {', '.join(OPERATIONS)}")
     if not isinstance(fields.get("input"), dict):
         raise InvalidInput(f"input: must be an object, as /v1/{op} takes")
-    request = OPERATIONS[op].request.read(fields["input"])
-    reply = OPERATIONS[op].run(request, Context(new_budget(request.time_limit), cache))
-    return reply.__pydantic_serializer__.to_json(reply)
+    return OPERATIONS[op], OPERATIONS[op].request.read(fields["input"])
 
 
 def _error_line(name: str | int | None, line: Line, error: SapperError) -> bytes:

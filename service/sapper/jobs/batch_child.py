@@ -14,6 +14,7 @@ from queue import SimpleQueue
 from typing import Any, Final, NoReturn
 
 from sapper.jobs.batch_messages import LENGTH, STOP, Report, framed
+from sapper.jobs.effort import Effort
 from sapper.schemas.lines import Line
 from sapper.schemas.sizes import MIB
 from sapper.solver.budget import Budget
@@ -30,6 +31,7 @@ class _Turn:
         self.size = len(lines)
         self._unstarted = deque(lines)
         self._results: list[bytes] = []
+        self._efforts: list[Effort] = []
         self._lock = threading.Lock()
         self._budget = Budget(0)
         self._stopped = False
@@ -39,16 +41,18 @@ class _Turn:
 
         room = _MOST_RESULT_BYTES
         while room > 0 and (line := self._next_line()):
-            result = answer_line(line, cache, self._new_budget)
+            efforts: list[Effort] = []
+            result = answer_line(line, cache, self._new_budget, efforts.append)
             room -= len(result)
             with self._lock:
                 self._results.append(result)
+                self._efforts += efforts
 
     def report(self) -> Report:
         """Give up all but the line in hand."""
         with self._lock:
-            report = Report(self._results, len(self._unstarted))
-            self._results, self._unstarted = [], deque()
+            report = Report(self._results, len(self._unstarted), self._efforts)
+            self._results, self._unstarted, self._efforts = [], deque(), []
         return report
 
     def stop(self) -> None:
@@ -125,7 +129,7 @@ def main() -> NoReturn:
     logging.getLogger().addHandler(_Forwarding(parent))
     logging.getLogger("sapper").setLevel(logging.INFO)
     cache = _warm_up(start.cache_url)
-    parent.send(Report([], 0))
+    parent.send(Report([], 0, []))
     solver = ThreadPoolExecutor(1)
     while True:
         turn = turns.get()

@@ -4,6 +4,8 @@ import pickle
 from struct import Struct
 from typing import Final, NamedTuple
 
+from sapper.jobs.effort import Effort
+
 LENGTH: Final = Struct("!Q")
 STOP: Final = "stop"  # to a process: end the line in hand at once, as nobody wants its result
 
@@ -19,6 +21,7 @@ class Report(NamedTuple):
 
     results: list[bytes]  # of the first lines
     unstarted: int  # this many of the last lines are handed back
+    efforts: list[Effort]  # since the last report
 
 
 def framed(message: object) -> bytes:

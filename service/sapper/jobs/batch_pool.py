@@ -4,7 +4,7 @@ import asyncio
 import contextvars
 import logging
 import time
-from collections.abc import AsyncGenerator, Iterator
+from collections.abc import AsyncGenerator, Callable, Iterator
 from contextlib import suppress
 from itertools import islice
 from typing import Final
@@ -13,6 +13,7 @@ from sapper.errors import SapperError, Unavailable
 from sapper.jobs.batch import Batch, Entry, failed, read_block
 from sapper.jobs.batch_messages import STOP
 from sapper.jobs.batch_process import Process, running_process
+from sapper.jobs.effort import Effort
 from sapper.schemas.common import MAX_TIME_LIMIT
 from sapper.schemas.lines import Line
 
@@ -27,8 +28,15 @@ logger = logging.getLogger(__name__)
 class Pool:
     """Processes start when there is work for them. Use it from one event loop."""
 
-    def __init__(self, size: int, cache_url: str | None = None, niceness: int = 0) -> None:
+    def __init__(
+        self,
+        size: int,
+        cache_url: str | None = None,
+        niceness: int = 0,
+        on_effort: Callable[[Effort], None] = lambda _: None,
+    ) -> None:
         self._size, self._cache_url, self._niceness = size, cache_url, niceness
+        self._on_effort = on_effort
         self._batches: list[Batch] = []
         self._drivers: set[asyncio.Task[None]] = set()  # one for each process, ready or starting
         self._ready: dict[Process, Batch | None] = {}  # and what each is working on
@@ -132,7 +140,9 @@ class Pool:
             while turn:
                 self._wake()
                 async with asyncio.timeout(STUCK_SECONDS):
-                    results, unstarted = await process.report()
+                    results, unstarted, efforts = await process.report()
+                for effort in efforts:
+                    self._on_effort(effort)
                 kept = len(turn) - unstarted
                 batch.finish(turn[: len(results)], results)
                 batch.put_back(turn[kept:])

@@ -14,7 +14,7 @@ from sapper.store.job_scripts import JobRedis
 from sapper.store.jobs import JobStore
 
 _THREADS: Final = 8
-_PIECE_BYTES: Final = 64 * 1024
+_BLOCK_BYTES: Final = 64 * 1024
 
 T = TypeVar("T")
 
@@ -53,18 +53,19 @@ class JobDesk:
     async def cancel(self, job_id: str, owner: str, *, purge: bool) -> Job:
         return await self._ask(lambda: self._store.cancel(job_id, owner, purge=purge))
 
-    async def results(self, job: Job, offset: int) -> AsyncIterator[bytes]:
+    async def results(self, job: Job, offset: int) -> AsyncIterator[list[bytes]]:
         runs = self._store.results(job, offset)
-        while piece := await self._ask(lambda: _gather(runs)):
-            yield piece
+        while block := await self._ask(lambda: _gather(runs)):
+            yield block
 
     async def _ask(self, question: Callable[[], T]) -> T:
         return await to_thread.run_sync(question, limiter=self._asking)
 
 
-def _gather(runs: Iterator[bytes]) -> bytes:
+def _gather(runs: Iterator[bytes]) -> list[bytes]:
     """Enough to be worth a change of thread."""
-    piece = bytearray()
-    while len(piece) < _PIECE_BYTES and (run := next(runs, None)):
-        piece += run
-    return bytes(piece)
+    block, size = [], 0
+    while size < _BLOCK_BYTES and (run := next(runs, None)):
+        block.append(run)
+        size += len(run)
+    return block
