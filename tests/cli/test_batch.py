@@ -1,3 +1,4 @@
+import gzip
 import json
 import os
 import pty
@@ -72,6 +73,12 @@ def test_a_command_sends_its_key(sapper, url, monkeypatch, command, stdin):
     status, _, err = sapper(command, "--url", url, stdin=stdin)
     assert (status, err) == (5, "sapper: this server does not know that key\n")
     assert sapper(command, "--url", url, "--api-key", "two", stdin=stdin).status == 0
+
+
+def test_a_compressed_file_is_named_as_such(sapper):
+    status, out, err = sapper("batch", stdin=gzip.compress(VALID.encode()))
+    assert (status, out) == (2, "")
+    assert "compressed" in err
 
 
 def test_a_missing_file_or_server(sapper, tmp_path, silent_port):

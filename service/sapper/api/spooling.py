@@ -17,7 +17,6 @@ from sapper.schemas.lines import Splitter
 from sapper.schemas.sizes import MIB
 
 SLOWEST_RATE: Final = 64 * 1024  # bytes a second
-_GZIP: Final = b"\x1f\x8b"
 
 logger = logging.getLogger(__name__)
 
@@ -50,6 +49,8 @@ def _check_size(size: int, most: int) -> None:
 
 
 def _check_labels(request: Request) -> None:
+    if request.scope.get("query_string"):
+        raise InvalidInput("this route takes no query; a field such as time_limit goes in each line's input")
     if request.headers.get("content-encoding", "identity").lower() != "identity":
         raise InvalidInput("the body has a Content-Encoding; send the lines uncompressed")
     if request.headers.get("content-type", "").lower().startswith("multipart/"):
@@ -87,8 +88,6 @@ class _Spool:
             self._file = tempfile.TemporaryFile()  # noqa: SIM115
 
     def write(self, data: bytes) -> None:
-        if not self._bytes and data.startswith(_GZIP):
-            raise InvalidInput("the body is a gzip file; send the lines uncompressed")
         self._bytes += len(data)
         _check_size(self._bytes, self._most_bytes)
         self._count(data)

@@ -7,6 +7,7 @@ from typing import IO, Any, Final, NamedTuple
 
 from pydantic import BaseModel, Field
 
+from sapper.errors import InvalidInput
 from sapper.schemas.common import Problem
 from sapper.schemas.sizes import MAX_BODY, MIB
 
@@ -16,6 +17,7 @@ MAX_BATCH_BYTES: Final = 64 * MIB
 
 _BLOCK: Final = 2**16
 _SIGNATURE_BYTES: Final = 4
+_COMPRESSED: Final = (b"\x1f\x8b\x08", b"PK\x03\x04", b"\x28\xb5\x2f\xfd", b"\xfd7zX")  # gzip, zip, zstd, xz
 _WIDE_ENCODINGS: Final = {  # by a byte-order mark, or by the zero bytes around ASCII
     "utf-32-le": re.compile(rb"\xff\xfe\0\0|[^\0]\0\0\0"),
     "utf-32-be": re.compile(rb"\0\0\xfe\xff|\0\0\0[^\0]"),
@@ -86,6 +88,8 @@ class Splitter:
             if len(data) < _SIGNATURE_BYTES and not last:
                 return b""
             self._signature = None
+            if data.startswith(_COMPRESSED):
+                raise InvalidInput("this is a compressed file; give the lines uncompressed")
             if wide := next((name for name, start in _WIDE_ENCODINGS.items() if start.match(data)), None):
                 self._decoder = codecs.getincrementaldecoder(wide)("replace")
         return self._decoder.decode(data, last).encode() if self._decoder else data
