@@ -86,6 +86,7 @@ def test_every_route_under_v1_and_the_metrics_need_a_key_and_say_so(gated):
             assert ("401" in route["responses"]) == ("security" in route) == guarded, path
             assert ("429" in route["responses"]) == path.startswith("/v1/"), path
     assert gated.client.get("/docs").status_code == 200
+    assert [gated.client.head(path).status_code for path in ("/healthz", "/readyz")] == [200, 200]
 
 
 @pytest.mark.parametrize("path", ["/metrics%0A", "/%6Detrics", "/%761/hint", "/v1%2Fhint", "/v1/nothing"])

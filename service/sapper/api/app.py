@@ -62,6 +62,8 @@ def create_app() -> FastAPI:
     app.get("/readyz", operation_id="readyz", tags=["Health"], responses={503: describe_problem(503)})(
         readiness
     )
+    for path, check in ("/healthz", liveness), ("/readyz", readiness):
+        app.head(path, include_in_schema=False)(check)  # as uptime monitors ask
     app.include_router(metrics.router)
     add_page(app)
     add_middleware(app, settings, endpoints)
