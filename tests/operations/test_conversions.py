@@ -99,3 +99,8 @@ def test_the_equations_give_the_boards_chances(topology):
 def test_what_a_format_leaves_out_is_named():
     written = sapper.convert(["*...", "....", "....", "...*"], "mbf", start=(0, 3))
     assert "the format mbf leaves out the first probe" in written.warnings
+
+
+@pytest.mark.parametrize("held", ['["1.", ".."]', '{"board": [[1, null], [null, null]]}'])
+def test_json_in_a_code_fence_reads_as_it_does_bare(held):
+    assert sapper.convert(f"```json\r\n{held}\r\n```\r\n".encode()).board == ["1.", ".."]

@@ -77,6 +77,13 @@ def split_lines(text: str) -> list[str]:
     return text.split("\n")
 
 
+def unfenced(text: str) -> str:
+    """What a Markdown code fence around the whole text holds; or the text, if there is none."""
+    first, _, rest = text.strip().partition("\n")
+    inside, _, last = rest.rpartition("\n")
+    return inside if all(_FENCE.fullmatch(line.strip()[:_LONGEST_TITLE]) for line in (first, last)) else text
+
+
 def read_page(text: str, symbols: Collection[str]) -> Page:
     """Set aside fences, comments and titles. `symbols` are a legend's, which never count as words."""
     page = Page()

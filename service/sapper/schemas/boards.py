@@ -15,6 +15,7 @@ from pydantic_core import from_json
 from sapper.board.grid import Topology
 from sapper.board.position import check_size
 from sapper.board.reading import Board, FormatName, Reading, decode_text, read_board
+from sapper.board.text import unfenced
 from sapper.errors import InvalidInput, MalformedJson
 from sapper.schemas.common import Cell, Request
 
@@ -86,10 +87,10 @@ def file_fields(data: bytes, field: str, format: object, *, is_json: bool = Fals
     if format == "mbf" and not is_json and not data.startswith(b'{"'):
         return {field: base64.b64encode(data).decode()}
     text = decode_text(data)
-    if not is_json and not text.lstrip().startswith(("{", "[")):
+    if not is_json and not unfenced(text).lstrip().startswith(("{", "[")):
         return {field: text}
     try:
-        content = from_json(text)
+        content = from_json(unfenced(text))
     except ValueError as error:
         raise MalformedJson(f"not valid JSON: {error}") from None
     if not isinstance(content, (dict, list)):
