@@ -92,13 +92,6 @@ def measured(server, name, **labels):
     return sum(values) if values else None
 
 
-def wait_until(condition):
-    deadline = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-
-
 def wait_for_log(server, text):
     deadline = time.monotonic() + 20
     while text not in server.log():

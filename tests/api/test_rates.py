@@ -8,7 +8,7 @@ import pytest
 from sapper.api import rates
 from sapper.api.rates import LocalWindows, RateLimit
 from sapper.errors import RateLimited
-from tests.api.rigged import wait_until
+from tests.waiting import wait_until
 
 
 @pytest.fixture(autouse=True)

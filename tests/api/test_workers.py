@@ -9,9 +9,10 @@ from contextlib import ExitStack, contextmanager
 import pytest
 
 from benchmarks.boards import lattice
-from tests.api.rigged import logged, measured, wait_until
+from tests.api.rigged import logged, measured
 from tests.redis_server import RedisServer
 from tests.server import running_server
+from tests.waiting import wait_until
 
 RATE = 50
 

@@ -12,8 +12,9 @@ import pytest
 from sapper.cli.failures import status_of_result
 from sapper.errors import ImpossiblePosition, MalformedJson, OutOfTime, SapperError, Unavailable
 from tests.api.test_openapi import without_what_varies
-from tests.jobs.batch_rig import is_running, wait_until
+from tests.jobs.batch_rig import is_running
 from tests.server import running_server
+from tests.waiting import wait_until
 
 BATCH = [sys.executable, "-m", "sapper", "batch", "--workers", "1"]
 VALID = '{"id": "a\u2028\x9b", "op": "puzzles/check", "input": {"board": ["1."]}}\n'
@@ -34,7 +35,10 @@ def results_in(out):
 def test_a_rate_limited_server_gives_what_a_local_run_does(sapper, url, tmp_path):
     file = tmp_path / "lines"
     file.write_text((VALID + "\n" + AMBIGUOUS + "x\0y\0\n") * 50, encoding="utf-16", newline="\r\n")
-    local, remote = sapper("batch", file), sapper("batch", file, "--url", url, "--api-key", "one")
+    local, remote = (
+        sapper("batch", file, "--workers", 1),
+        sapper("batch", file, "--url", url, "--api-key", "one"),
+    )
     assert local.status == remote.status == 2
     assert results_in(local.out) == results_in(remote.out)
     assert [result["error"]["line"] for result in results_in(remote.out)[2::3]] == list(range(4, 201, 4))

@@ -1,26 +1,23 @@
-"""The real pool process, with an extra operation whose behaviour a test controls."""
+"""The real pool process, with only an operation whose behaviour a test controls."""
 
 import json
 import os
 import signal
 import sys
 import time
+from importlib import import_module
 from pathlib import Path
 
 from pydantic import BaseModel
 
 from sapper.schemas.common import Request
-from tests.server import ROOT, SERVE
+from tests.jobs.lean import offer_only
 
 COMMAND = [
     sys.executable,
     "-c",
-    f"import sys; sys.path[0] = {str(ROOT)!r}; import {__name__} as r; r.child()",
+    f"import sys; sys.path[0] = {str(Path(__file__).parents[2])!r}; import {__name__} as r; r.child()",
 ]
-RIGGED_SERVE = (
-    f"import sapper.jobs.batch_process as p, {__name__} as r; p.COMMAND = r.COMMAND; "
-    f"import sapper.api.batches as b; b.MOST_BATCHES = 2; {SERVE}"
-)
 
 
 class Act(Request):
@@ -54,10 +51,9 @@ def act(order, context):
 
 def child():
     from sapper.jobs import batch_child
-    from sapper.operations import table, warmup
 
-    table.OPERATIONS["act"] = table.Operation(Act, Done, act)
-    warmup.warm_up = lambda: None
+    offer_only("act", Act, act)
+    import_module("sapper.jobs.answering")  # now, as the first line must not seem to hang
     batch_child.main()
 
 
@@ -76,11 +72,3 @@ def is_running(pid):
         return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
     except OSError:
         return False
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 90
-    while not (found := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-    return found

@@ -7,7 +7,6 @@ import signal
 import subprocess
 import sys
 import tempfile
-import time
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,17 +18,17 @@ from sapper.schemas.lines import split_lines
 from sapper.store.job_scripts import JobRedis
 from sapper.store.jobs import JobStore
 from tests.server import COLD_START, ROOT
+from tests.waiting import wait_until
 
 
 def until(condition, seconds=90):
-    """The first true value of `condition`."""
-    deadline = time.monotonic() + seconds
-    while True:
+    """As `wait_until`, through an outage of Redis."""
+
+    def attempt():
         with suppress(StoreUnavailable):
-            if value := condition():
-                return value
-        assert time.monotonic() < deadline, "gave up waiting"
-        time.sleep(0.03)
+            return condition()
+
+    return wait_until(attempt, seconds)
 
 
 @dataclass

@@ -1,4 +1,4 @@
-"""`python -m tests.jobs.job_rig`: the real command, with one more operation and shorter waits."""
+"""`python -m tests.jobs.job_rig`: the real command, with only an operation for tests, and shorter waits."""
 
 import os
 import signal
@@ -8,6 +8,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from sapper.schemas.common import Request
+from tests.jobs.lean import offer_only
 
 
 class Order(Request):
@@ -40,13 +41,11 @@ def work(order, context):
 
 
 def rig():
-    from sapper.jobs import worker
-    from sapper.operations import table, warmup
+    offer_only("test/line", Order, work)
+    from sapper.jobs import upkeep, worker
     from sapper.store import chunks
 
-    table.OPERATIONS["test/line"] = table.Operation(Order, Receipt, work)
-    warmup.warm_up = lambda: None
-    chunks.LEASE_SECONDS = 2
+    chunks.LEASE_SECONDS, worker._BEAT_SECONDS, upkeep._PERIOD_SECONDS = 1.5, 0.1, 0.3
     worker.STUCK_SECONDS = float(os.environ.get("STUCK_SECONDS", worker.STUCK_SECONDS))
 
 

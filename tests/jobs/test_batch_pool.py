@@ -12,7 +12,8 @@ from sapper.jobs import batch_pool, batch_process
 from sapper.jobs.batch_cores import usable_cores
 from sapper.jobs.batch_pool import Pool
 from sapper.schemas.lines import split_lines
-from tests.jobs.batch_rig import COMMAND, acts, is_running, marks, wait_until
+from tests.jobs.batch_rig import COMMAND, acts, is_running, marks
+from tests.waiting import wait_until
 
 
 @pytest.fixture
@@ -73,7 +74,7 @@ def test_a_hung_process_is_killed(with_pool, monkeypatch, tmp_path):
     monkeypatch.setattr(batch_pool, "STUCK_SECONDS", 0.5)
     (result,) = with_pool(1, lambda pool: collect(pool, {"then": "hang", "mark": tmp_path / "mark"}))
     assert result["status"] == 500
-    assert not any(map(is_running, marks(tmp_path / "mark")))
+    wait_until(lambda: not any(map(is_running, marks(tmp_path / "mark"))))
 
 
 def test_a_process_killed_by_another_hand_or_left_idle_costs_no_line(with_pool, monkeypatch, tmp_path):

@@ -14,6 +14,20 @@ from tests.server import SERVE, running_server
 
 DURABLE = ("--appendonly", "yes", "--appendfsync", "always")
 IMPATIENT = f"from sapper.store import jobs; jobs.ABANDONED_SECONDS = 3; {SERVE}"
+# This server dies once it has stored most of a job of 777 lines.
+DYING = f"""
+import os
+from sapper.jobs import chunking, desk
+from sapper.store import jobs
+
+def first_chunks(lines, count):
+    yield from chunking.first_chunks(lines, count)
+    if count == 777:
+        os._exit(9)
+
+desk.first_chunks, jobs.ABANDONED_SECONDS = first_chunks, 2
+{SERVE}
+"""
 
 
 @pytest.fixture(scope="module")
@@ -113,13 +127,12 @@ def test_a_full_redis_refuses_new_jobs_and_keeps_old_ones(redis, api, worker, jo
 def test_a_job_outlives_its_api_and_half_an_upload_does_not(redis, api, tmp_path):
     gate = tmp_path / "gate"
     env = {"SAPPER_REDIS_URL": redis.url}
-    with running_server(env, wait_for="/healthz", program=IMPATIENT) as first, ThreadPoolExecutor(1) as pool:
+    with running_server(env, wait_for="/healthz", program=DYING) as first:
         job = accepted(first.client, lines(500, {0: {"gate": gate}}))
         before = set(job_keys(redis))
-        upload = pool.submit(first.client.post, "/v1/jobs", content=b"1\n" * 500_000)
-        until(lambda: set(job_keys(redis)) - before)
-        first.process.kill()
-        assert isinstance(upload.exception(), httpx.TransportError)
+        with pytest.raises(httpx.TransportError):
+            first.client.post("/v1/jobs", content=lines(777))
+        assert set(job_keys(redis)) - before
     until(lambda: set(job_keys(redis)) <= before)
     gate.touch()
     until(lambda: api.get(f"/v1/jobs/{job}").json()["state"] == "done")
@@ -127,8 +140,11 @@ def test_a_job_outlives_its_api_and_half_an_upload_does_not(redis, api, tmp_path
     assert_answered_once([json.loads(line) for line in results], 500)
 
 
-def test_a_job_that_never_reached_the_queue_runs_and_then_expires(redis, worker, jobs):
-    job = jobs.submit(lines(100), key="key", retention=4)
-    assert_answered_once(jobs.finish(job), 100)
+def test_a_job_that_never_reached_the_queue_runs(worker, jobs):
+    assert_answered_once(jobs.finish(jobs.submit(lines(100))), 100)
+
+
+def test_a_job_expires_with_its_idempotency_key(redis, worker, jobs):
+    job = jobs.submit(lines(100), key="key", retention=1)
     until(lambda: not redis.client.keys(f"*{job}*"))
     assert jobs.submit(lines(1), key="key") != job

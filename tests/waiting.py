@@ -1,0 +1,10 @@
+import time
+
+
+def wait_until(condition, seconds=90):
+    """The first true value of `condition`."""
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.02)
+    return found
