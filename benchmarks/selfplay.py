@@ -11,7 +11,7 @@ import time
 import numpy as np
 
 from sapper.board.grid import neighbour_table
-from sapper.board.position import COVERED, MINE
+from sapper.board.position import COVERED
 from sapper.play.guessing import new_mind
 from sapper.play.kernel import best, deducing, game, lookahead, view
 from sapper.solver import quick
@@ -32,21 +32,37 @@ class Player:
             setattr(self.mind, name, value)
 
     def play(self, number: int) -> float:
-        """A game's weight. The first probe is a safe corner."""
-        rng, weight = np.random.default_rng(number), 1.0
-        self.game.mined[: ROWS * COLS] = np.append(0, rng.permutation(ROWS * COLS - 1) < MINES)
+        """A game's weight."""
+        self.deal(number)
+        return self.finish()
+
+    def deal(self, number: int) -> None:
+        """The first probe is a safe corner."""
+        self.rng = np.random.default_rng(number)
+        self.replay(np.append(0, self.rng.permutation(ROWS * COLS - 1) < MINES), [0])
+
+    def replay(self, layout: np.ndarray, guesses: list[int]) -> None:
+        self.game.mined[: ROWS * COLS] = layout
         game.begin(self.game, self.view)
-        game.guess(self.game, self.view, 0)
-        while game.play_logic(self.game, self.view, self.work, EFFORT) == DONE and self.game.safe_left:
-            place = best.choose_guess(self.view, self.work, self.mind)
+        for place in guesses:
+            game.guess(self.game, self.view, place)
+            game.play_logic(self.game, self.view, self.work, EFFORT)
+
+    def next_guess(self) -> int | None:
+        """After all that logic allows. None once the game is won."""
+        stuck = game.play_logic(self.game, self.view, self.work, EFFORT) == DONE and self.game.safe_left
+        return best.choose_guess(self.view, self.work, self.mind) if stuck else None
+
+    def finish(self) -> float:
+        weight = 1.0
+        while (place := self.next_guess()) is not None:
             if not math.isnan(self.mind.win_probability):
                 return weight * self.mind.win_probability
-            weight *= self._survive(place, int(rng.integers(2**53)))
-            game.guess(self.game, self.view, place)
+            weight *= self.survive(place)
         return weight * (self.game.safe_left == 0)
 
-    def _survive(self, place: int, seed: int) -> float:
-        """Make sure that a cell is safe. Returns the chance that it was."""
+    def survive(self, place: int) -> float:
+        """Probe a cell, having made sure that it is safe. Returns the chance that it was."""
         work = self.work
         deducing.pose(self.view, work)
         counting.count(work, EFFORT)
@@ -55,18 +71,20 @@ class Player:
         work.question.rule_count -= 1  # whatever it shows
         counting.count(work, EFFORT)
         if self.game.mined[place]:
-            self._deal_again(seed)
+            self._deal_again()
         self.view.codes[place] = COVERED
+        game.guess(self.game, self.view, place)
         return math.exp(work.answer.log_layouts - log_layouts)
 
-    def _deal_again(self, seed: int) -> None:
-        """Replace the layout with one drawn from the question just counted."""
-        codes, cells = self.view.codes[: self.view.places], self.work.question.cell_count
-        mined, enrolled = self.game.mined[: len(codes)], self.view.place_of[:cells]
-        mined[:] = codes == MINE
-        mined[enrolled] = quick.draw(self.work, 1, seed)[0]
-        spare = np.setdiff1d(np.flatnonzero(codes == COVERED), enrolled)
-        mined[np.random.default_rng(seed).permutation(spare)[: self.view.total - int(mined.sum())]] = True
+    def _deal_again(self) -> None:
+        """Draw the frontier from the question just counted. The rest changes only to keep the total."""
+        mined, enrolled = self.game.mined[: ROWS * COLS], self.view.place_of[: self.work.question.cell_count]
+        spare = self.view.codes[: ROWS * COLS] == COVERED
+        spare[enrolled] = False
+        mined[enrolled] = quick.draw(self.work, 1, int(self.rng.integers(2**53)))[0]
+        lacking = MINES - int(mined.sum())
+        changeable = np.flatnonzero(spare & (mined == (lacking < 0)))
+        mined[self.rng.permutation(changeable)[: abs(lacking)]] = lacking > 0
         game.count_clues(self.game, self.view)
 
 

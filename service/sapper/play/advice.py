@@ -8,6 +8,7 @@ from sapper.board.position import Position
 from sapper.errors import Overloaded
 from sapper.play.guessing import new_mind
 from sapper.play.kernel import best, deducing, view
+from sapper.play.kernel.outlook import PROGRESS
 from sapper.solver.context import Context
 from sapper.solver.job import Job
 from sapper.solver.kernel.meter import MILLISECOND
@@ -53,6 +54,7 @@ def advise(
 
 
 def _advice(place: int, mind: best.Mind) -> Advice:
-    ranked = zip(mind.ahead.places[: mind.ranked].tolist(), mind.ahead.progresses.tolist(), strict=False)
+    progresses = mind.ahead.traits[:, PROGRESS].tolist()
+    ranked = zip(mind.ahead.places[: mind.ranked].tolist(), progresses, strict=False)
     whole = None if math.isnan(mind.win_probability) else mind.win_probability
     return Advice(place, mind.basis, whole, mind.region_win_probability, dict(ranked))

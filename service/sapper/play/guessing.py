@@ -1,9 +1,16 @@
 """Set up the `best` strategy."""
 
+import json
+from pathlib import Path
 from typing import Final
 
 from sapper.play.kernel.best import Mind
+from sapper.play.kernel.lookahead import MAX_CANDIDATES
 from sapper.solver.kernel.meter import MILLISECOND
+
+# Made by benchmarks/fit_weights.py, in the order of the traits in kernel/outlook.py.
+WEIGHTS_FILE: Final = Path(__file__).with_name("weights.json")
+WEIGHTS: Final[dict[str, float]] = json.loads(WEIGHTS_FILE.read_bytes())
 
 _MOST_LAYOUTS: Final = 5000
 _SEARCH_EFFORT: Final = 1000 * MILLISECOND
@@ -13,4 +20,6 @@ def new_mind() -> Mind:
     """One for each thread. It can be used for any number of games."""
     mind = Mind()
     mind.most_layouts, mind.search_effort = _MOST_LAYOUTS, _SEARCH_EFFORT
+    mind.ahead.breadth = MAX_CANDIDATES
+    mind.ahead.weights[: len(WEIGHTS)] = list(WEIGHTS.values())
     return mind

@@ -1,4 +1,4 @@
-"""How good a position is, from one count: the safety of the next move, less its likely coin flips."""
+"""The traits of a position that say how likely it is to be won, from one count."""
 
 import math
 from typing import Final
@@ -8,21 +8,37 @@ from sapper.play.kernel.deducing import cell_at, chance_at
 from sapper.play.kernel.twins import Twins, chance_of_flip
 from sapper.play.kernel.view import View
 from sapper.solver.kernel.compiling import entry, kernel
-from sapper.solver.kernel.structs import Longs, Struct, array
+from sapper.solver.kernel.structs import Floats, Longs, Struct, array
 from sapper.solver.kernel.workspace import MAX_CELLS, NONE, Workspace
 
-# The first two are the weights of David Hill's record-holding solver. Fitted ones measured worse.
-_SECOND_BEST: Final = 0.2
-_DOMINO_POWER: Final = 0.9
-_BOX_POWER: Final = 0.5
+# A guess's traits. The first three are its own. The others are of the position after it, on average.
+RISK: Final = 0
+OWN_DOUBT: Final = 1  # how unsure its neighbours on the frontier are
+DEGREE: Final = 2
+PROGRESS: Final = 3  # a live cell is safe
+LOWEST_RISKS: Final = 4  # and the next two: of the three safest live cells
+NEXT_GLANCE: Final = 7  # the best `glance`, or 1 with a safe cell
+OPENING: Final = 8  # the chance that some safe cell shows no new mine
+DOMINO_FLIPS: Final = 9  # the risk in coin flips that may be coming
+BOX_FLIPS: Final = 10
+NEW_MINES: Final = 11
+DOUBT: Final = 12  # over the whole frontier
+FREE_CELLS: Final = 13
+REACH: Final = 14  # of the safe cells into the free ones
+TRAITS: Final = 15
+
+_MOST_DOUBT: Final = 0.5
+_OPENING_BONUS: Final = 0.12
+_DOUBT_BONUS: Final = 0.03
+_WORST_RISK: Final = 0.5  # that of a last coin flip
 
 
 class Outlook(Struct):
     """A live cell is one that can show more than one number."""
 
-    has_safe_cell: bool  # a live one, in the position last appraised
     stamp: int
     stamps: Longs = array(MAX_CELLS)
+    traits: Floats = array(TRAITS)  # of the position last appraised
 
 
 @kernel
@@ -42,7 +58,14 @@ def survey(view: View, work: Workspace, outlook: Outlook, place: int) -> tuple[b
             beside_free |= free
     # A dead cell's neighbours, with or without it, hold a fixed number of mines.
     whole = _is_whole(expected) or _is_whole(expected + chance_at(view, work, place))
-    return beside_free or not whole or not _rules_cover_neighbours(view, work, outlook, place), opening, doubt
+    live = beside_free or not whole or not _rules_cover_neighbours(view, work, outlook, place)
+    return live, opening, min(doubt, _MOST_DOUBT)
+
+
+@kernel
+def glance(risk: float, opening: float, doubt: float) -> float:
+    """A guess's worth with no look ahead."""
+    return (1 - risk) * (1 + _OPENING_BONUS * opening + _DOUBT_BONUS * doubt)
 
 
 @kernel
@@ -69,28 +92,45 @@ def _rules_cover_neighbours(view: View, work: Workspace, outlook: Outlook, place
 
 
 @entry
-def appraise(view: View, work: Workspace, twins: Twins, outlook: Outlook) -> float:
-    """From 0 to 1, for the position just counted."""
-    lowest, second = _lowest_live_risks(view, work, outlook)
-    outlook.has_safe_cell = lowest == 0
-    dominoes = boxes = 1.0
+def appraise(view: View, work: Workspace, twins: Twins, outlook: Outlook) -> None:
+    """Fill in `traits` for the position just counted."""
+    traits = outlook.traits
+    for trait in range(TRAITS):
+        traits[trait] = 0.0
     for twin in range(twins.count):
-        survival = 1 - 0.5 * chance_of_flip(view, work, twins, twin)
-        dominoes *= survival if twins.sizes[twin] == 2 else 1.0
-        boxes *= survival if twins.sizes[twin] == 4 else 1.0
-    safety = 1 - (1 - _SECOND_BEST) * lowest - _SECOND_BEST * second
-    return safety * dominoes**_DOMINO_POWER * boxes**_BOX_POWER  # type: ignore[no-any-return]
+        kind = DOMINO_FLIPS if twins.sizes[twin] == 2 else BOX_FLIPS
+        traits[kind] += 0.5 * chance_of_flip(view, work, twins, twin)
+    traits[FREE_CELLS] = work.frontier.free_count
+    free_risk = min(work.answer.free_chance, _WORST_RISK) if work.frontier.free_count else _WORST_RISK
+    if work.answer.log_layouts < 1e-9:  # solved, which is as good as any number of safe cells
+        free_risk = 0.0
+    for rank in range(3):
+        traits[LOWEST_RISKS + rank] = free_risk
+    traits[NEXT_GLANCE] = 1 - free_risk
+    for cell in range(work.question.cell_count):
+        place, risk = view.place_of[cell], work.answer.chances[cell]
+        if view.codes[place] == COVERED:
+            traits[NEW_MINES] += risk == 1
+            traits[DOUBT] += risk * (1 - risk)
+            could_lead = glance(risk, 1.0, _MOST_DOUBT) > traits[NEXT_GLANCE]
+            if risk == 0 or risk < traits[LOWEST_RISKS + 2] or could_lead:
+                _note_if_live(view, work, outlook, place, risk)
+    if traits[PROGRESS]:
+        traits[NEXT_GLANCE] = 1.0
+    traits[NEW_MINES], traits[REACH] = math.log1p(traits[NEW_MINES]), math.log1p(traits[REACH])
 
 
 @kernel
-def _lowest_live_risks(view: View, work: Workspace, outlook: Outlook) -> tuple[float, float]:
-    """Each is at most a half, the worst that a last coin flip can be."""
-    if work.answer.log_layouts < 1e-9:  # solved
-        return 0.0, 0.0
-    free_risk, free = min(work.answer.free_chance, 0.5), work.frontier.free_count
-    lowest, second = free_risk if free > 0 else 0.5, free_risk if free > 1 else 0.5
-    for cell in range(work.question.cell_count):
-        place, risk = view.place_of[cell], work.answer.chances[cell]
-        if risk < second and view.codes[place] == COVERED and survey(view, work, outlook, place)[0]:
-            lowest, second = min(lowest, risk), max(lowest, risk)
-    return lowest, second
+def _note_if_live(view: View, work: Workspace, outlook: Outlook, place: int, risk: float) -> None:
+    live, opening, doubt = survey(view, work, outlook, place)
+    if not live:
+        return
+    traits, displaced = outlook.traits, risk
+    for trait in range(LOWEST_RISKS, LOWEST_RISKS + 3):
+        traits[trait], displaced = min(traits[trait], displaced), max(traits[trait], displaced)
+    traits[NEXT_GLANCE] = max(traits[NEXT_GLANCE], glance(risk, opening, doubt))
+    if risk == 0:
+        traits[PROGRESS] = 1.0
+        traits[OPENING] += (1 - traits[OPENING]) * opening
+        for near in view.neighbours[place, : view.degrees[place]]:
+            traits[REACH] += view.codes[near] == COVERED and cell_at(view, work, near) == NONE
