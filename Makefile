@@ -1,5 +1,6 @@
 PYTHON ?= python3
-TEST_WORKERS ?= 2
+# More than two cores have, since many tests wait on other processes.
+TEST_WORKERS ?= 3
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode
 LOCK := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate

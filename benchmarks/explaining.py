@@ -10,6 +10,7 @@ from benchmarks.boards import expert_positions
 CALLS = {
     "deductions": sapper.deductions,
     "deductions, explained": partial(sapper.deductions, explain=True),
+    "hint, with no proof (`detail: exists`)": partial(sapper.hint, detail="exists"),
     "hint, with its proof": sapper.hint,
 }
 

@@ -4,7 +4,6 @@ Run `python -m benchmarks.soak`. It exits with 1 on a wrong answer, a 500, a log
 """
 
 import argparse
-import os
 import statistics
 import subprocess
 import sys
@@ -19,7 +18,7 @@ import httpx
 
 from benchmarks.soak_load import PATIENCE, Load
 from tests.redis_server import RedisServer
-from tests.server import running_server
+from tests.server import INHERITED, running_server
 
 KEY = "soak"
 CLIENTS = ["single", "single", "hard", "batch", "job", "game", "scrape"]
@@ -33,10 +32,9 @@ CUT_SHORT = "without completing response"  # how uvicorn logs a download that lo
 
 @contextmanager
 def running_worker(env: dict[str, str], log: Path) -> Iterator[subprocess.Popen]:
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith("SAPPER_")}
     with log.open("w") as output:
         command = [sys.executable, "-m", "sapper", "worker"]
-        worker = subprocess.Popen(command, env=inherited | env, stdout=output, stderr=output)
+        worker = subprocess.Popen(command, env=INHERITED | env, stdout=output, stderr=output)
     try:
         yield worker
     finally:

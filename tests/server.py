@@ -15,6 +15,12 @@ import httpx
 ROOT = Path(__file__).parent.parent
 SERVE = "from sapper.api.server import serve; serve('127.0.0.1', {port}, {workers})"
 COLD_START = 600  # seconds: enough to compile the kernel on a busy machine
+# No setting of the developer's own reaches a tested process, except where the compiled kernel is.
+INHERITED = {
+    name: value
+    for name, value in os.environ.items()
+    if not name.startswith("SAPPER_") or name == "SAPPER_KERNEL_CACHE"
+}
 
 
 @dataclass
@@ -49,16 +55,15 @@ def free_port():
 
 @contextmanager
 def running_server(env=None, *, wait_for="/readyz", workers=1, program=SERVE):
-    """Yield a Server once `wait_for` answers 200 (None: at once). It sees no SAPPER_* but those in `env`."""
+    """Yield a Server once `wait_for` answers 200 (None: at once). Its settings are those in `env`."""
     port = free_port()
     url = f"http://127.0.0.1:{port}"
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith("SAPPER_")}
     with (
         tempfile.NamedTemporaryFile(suffix=".log") as log,
         httpx.Client(base_url=url, timeout=60, trust_env=False) as client,
     ):
         command = [sys.executable, "-c", program.format(port=port, workers=workers)]
-        process = subprocess.Popen(command, cwd=ROOT, env=inherited | (env or {}), stdout=log, stderr=log)
+        process = subprocess.Popen(command, cwd=ROOT, env=INHERITED | (env or {}), stdout=log, stderr=log)
         try:
             server = Server(url, port, process, client, Path(log.name))
             if wait_for:

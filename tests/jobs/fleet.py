@@ -17,7 +17,7 @@ from sapper.schemas.jobs import Submission
 from sapper.schemas.lines import split_lines
 from sapper.store.job_scripts import JobRedis
 from sapper.store.jobs import JobStore
-from tests.server import COLD_START, ROOT
+from tests.server import COLD_START, INHERITED, ROOT
 from tests.waiting import wait_until
 
 
@@ -55,9 +55,8 @@ class Worker:
 
 @contextmanager
 def running_worker(redis_url, processes=1, *, env=None, module="tests.jobs.job_rig"):
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith("SAPPER_")}
     with tempfile.TemporaryDirectory() as folder, (Path(folder) / "log").open("w") as log:
-        env = inherited | {"SAPPER_REDIS_URL": redis_url, "TMPDIR": folder} | (env or {})
+        env = INHERITED | {"SAPPER_REDIS_URL": redis_url, "TMPDIR": folder} | (env or {})
         command = [sys.executable, "-m", module, "worker", f"--processes={processes}"]
         process = subprocess.Popen(command, cwd=ROOT, env=env, stdout=log, stderr=log, start_new_session=True)
         worker = Worker(process, Path(log.name))
