@@ -23,8 +23,9 @@ from sapper.solver.kernel.counting import count
 from sapper.solver.kernel.structs import Floats, Ints, Struct, array
 from sapper.solver.kernel.workspace import DONE, IMPOSSIBLE, Workspace
 
-MAX_CANDIDATES: Final = 16
-_NEARLY_AS_SAFE: Final = 0.88
+# A narrower choice than these two allow loses games, and a wider one wins no more.
+MAX_CANDIDATES: Final = 40
+_NEARLY_AS_SAFE: Final = 0.8
 _NEGLIGIBLE: Final = 0.003  # the share of a cell's outcomes that may go unexamined
 _DEAD: Final = -math.inf
 
