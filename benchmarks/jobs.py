@@ -24,7 +24,7 @@ from tests.jobs.fleet import running_worker
 from tests.redis_server import RedisServer
 from tests.server import Server, running_server
 
-ROUNDS = 3
+ROUNDS = 7
 SLOW_SECONDS = 10
 POSITIONS = 500  # more than a chunk holds, so that compression gains nothing from repeats
 
