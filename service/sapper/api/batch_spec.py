@@ -5,7 +5,7 @@ from typing import Any, Final
 
 from fastapi.responses import StreamingResponse
 
-from sapper.api.openapi import describe_problem
+from sapper.api.openapi import describe_problems
 from sapper.errors import InvalidInput
 from sapper.operations.table import OPERATIONS
 from sapper.schemas.lines import MAX_BATCH_BYTES, MAX_BATCH_LINES, NDJSON
@@ -64,7 +64,7 @@ BATCH_ROUTE: Final[dict[str, Any]] = {
     "response_class": StreamingResponse,
     "responses": {
         200: {"description": _REPLY, "content": _ndjson(_RESULTS), "headers": {"Sapper-Lines": _COUNT}},
-        **{status: describe_problem(status) for status in (400, 408, 413, 422, 503)},
+        **describe_problems(400, 408, 413, 422, 503),
     },
     "openapi_extra": {"requestBody": {"required": True, "description": _BODY, "content": _ndjson(_LINES)}},
 }

@@ -7,7 +7,7 @@ from typing import Any, Final
 from fastapi import APIRouter, FastAPI, Request, Response
 
 from sapper.api.callers import owner_of
-from sapper.api.openapi import describe_body, describe_problem
+from sapper.api.openapi import describe_body, describe_problems
 from sapper.api.parsing import query_fields
 from sapper.api.runner import Runner
 from sapper.errors import NeedsRedis
@@ -39,7 +39,7 @@ router = APIRouter(prefix="/v1/games", tags=["Games"], lifespan=_lifespan)
 
 
 def _problems(*statuses: int) -> dict[int | str, dict[str, Any]]:
-    return {status: describe_problem(status) for status in (*statuses, 422, 501, 503)}
+    return describe_problems(*statuses, 422, 501, 503)
 
 
 @router.post(

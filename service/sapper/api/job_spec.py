@@ -6,7 +6,7 @@ from fastapi.responses import StreamingResponse
 from pydantic import BaseModel
 
 from sapper.api.batch_spec import BATCH_ROUTE
-from sapper.api.openapi import describe_problem
+from sapper.api.openapi import describe_problems
 from sapper.schemas.jobs import MAX_IDEMPOTENCY_KEY, MAX_JOB_BYTES, MAX_JOB_LINES, CancelQuery, ResultsQuery
 from sapper.schemas.sizes import MIB
 
@@ -33,8 +33,8 @@ _RESULTS: Final = BATCH_ROUTE["responses"][200] | {
 }
 
 
-def _problems(*statuses: int) -> dict[int, Any]:
-    return {status: describe_problem(status) for status in (*statuses, 501, 503)}
+def _problems(*statuses: int) -> dict[int | str, Any]:
+    return describe_problems(*statuses, 501, 503)
 
 
 def _query(model: type[BaseModel]) -> list[dict[str, Any]]:

@@ -79,7 +79,7 @@ def describe_route(name: str, operation: Operation) -> dict[str, Any]:
         "tags": ["Solving"],
         "response_model": operation.reply,
         "response_description": "The answer",
-        "responses": {status: describe_problem(status) for status in (400, 408, 413, 422, 503)},
+        "responses": describe_problems(400, 408, 413, 422, 503),
         "openapi_extra": extra,
     }
 
@@ -103,6 +103,11 @@ def _query_parameters(model: type[BoardRequest]) -> list[dict[str, Any]]:
         description = field.get("description", "")
         parameters.append({"name": name, "in": "query", "description": description, "schema": schema})
     return parameters
+
+
+def describe_problems(*statuses: int) -> dict[int | str, dict[str, Any]]:
+    """For a route's `responses`."""
+    return {status: describe_problem(status) for status in statuses}
 
 
 def describe_problem(status: int) -> dict[str, Any]:

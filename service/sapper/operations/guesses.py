@@ -13,7 +13,7 @@ from sapper.schemas.positions import Alternative
 from sapper.solver.rules import Odds
 
 _ALTERNATIVES: Final = 4
-_SAME_RISK: Final = 1e-9
+SAME_RISK: Final = 1e-9
 
 
 def guess_fields(scene: Scene, odds: Odds, strategy: Strategy) -> dict[str, Any]:
@@ -39,7 +39,7 @@ def guess_fields(scene: Scene, odds: Odds, strategy: Strategy) -> dict[str, Any]
     if strategy == "no-guess":
         return {"reason": "This strategy stops here.", "alternatives": alternatives}
     move, risk = scene.cell(place), percent(risks[place])
-    if risks[place] > risks[safest] + _SAME_RISK:
+    if risks[place] > risks[safest] + SAME_RISK:
         reason = f"{move} has a risk of {risk}, against {percent(risks[safest])} at {scene.cell(safest)}."
     else:
         reason = f"{move} has the lowest {'estimated ' * bool(odds.margin)}risk, {risk}."

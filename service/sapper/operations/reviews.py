@@ -9,6 +9,7 @@ import numpy as np
 from sapper.board.position import COVERED, Position
 from sapper.board.revealing import codes_of
 from sapper.errors import InvalidInput, OutOfTime, StateConflict
+from sapper.operations.guesses import SAME_RISK
 from sapper.operations.judging import advise, judge, judge_safe
 from sapper.operations.scene import Scene, cell_at, scene_of
 from sapper.play.minefield import Minefield, Played, Reveal, untouched
@@ -19,7 +20,6 @@ from sapper.solver.rules import CLEAR
 
 _MOST_LIGHT_CELLS: Final = 2500
 _REPLY_SECONDS_A_CELL: Final = 4e-6
-_SAME_RISK: Final = 1e-9
 _NOUNS: Final[dict[Verdict | None, tuple[str, str]]] = {
     "forced-guess": ("forced guess", "forced guesses"),
     "needless-guess": ("needless guess", "needless guesses"),
@@ -160,7 +160,7 @@ def _ending(last: ReviewedMove) -> tuple[bool | None, str]:
         return None, "Lost."
     if not last.exact:
         return None, "Lost on a forced guess, whose risk could only be estimated."
-    if last.mine_probability > last.best_mine_probability + _SAME_RISK:
+    if last.mine_probability > last.best_mine_probability + SAME_RISK:
         return False, "Not only bad luck: a guess was forced, but the best one was safer."
     return True, "Bad luck: a guess was forced, and this one was no riskier than the best."
 

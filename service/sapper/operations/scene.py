@@ -106,7 +106,7 @@ class Scene:
         return [_cell(place // cols, place % cols) for place in places]
 
     def cell(self, place: int) -> Cell:
-        return _cell(*divmod(place, self.position.cols))
+        return cell_at(place, self.position.cols)
 
     def cells(self, chosen: Mask | Ints | list[int]) -> list[Cell]:
         return self.at(self.cell_places[chosen].tolist())

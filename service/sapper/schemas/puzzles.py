@@ -5,14 +5,13 @@ from typing import Annotated, Final
 from pydantic import Field
 
 from sapper.board.grid import Topology
-from sapper.board.position import MAX_SIDE
 from sapper.schemas.common import Cell, Conflict, Count, Reply, Request, Seed
 from sapper.schemas.positions import PositionReply, PositionRequest
 from sapper.schemas.proofs import Difficulty, Grade
+from sapper.schemas.simulations import Side
 
 MAX_GENERATED_CELLS: Final = 10_000
 
-_Side = Annotated[int, Field(ge=1, le=MAX_SIDE, strict=True)]
 _Graded = Annotated[bool, Field(strict=True, description="False skips `grade`.")]
 
 
@@ -36,8 +35,8 @@ class PuzzleCheck(PositionReply):
 
 
 class PuzzleGenerateRequest(Request):
-    rows: _Side
-    cols: _Side
+    rows: Side
+    cols: Side
     mines: Count
     topology: Topology = "square"
     seed: Seed | None = Field(None, description="The same seed and options make the same puzzle.")
